@@ -1,0 +1,34 @@
+"""Where PXGL keeps things, and how it writes them."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home(*parts: str) -> Path:
+    """A folder under `PXGL_HOME`, created on first use."""
+    folder = Path(os.environ.get("PXGL_HOME") or user_data_path("pxgl", appauthor=False), *parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder.resolve()
+
+
+def dashboard_root() -> Path:
+    """The folder that holds `app`, `assets` and `.streamlit`, in a wheel or a checkout."""
+    package = Path(__file__).resolve().parent
+    packed = package / "_dashboard"
+    return packed if packed.is_dir() else package.parent
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes."""
+    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}-{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
