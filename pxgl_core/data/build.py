@@ -96,26 +96,36 @@ def with_edges(dataset: Dataset, edges: np.ndarray, labels: np.ndarray) -> Datas
 def _adjacency(
     node_offsets: np.ndarray, edges: np.ndarray, labels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sorted, symmetric neighbour lists. One integer per arc makes this a single plain sort."""
+    """Sorted, symmetric neighbour lists. One integer per arc makes this two plain sorts."""
     sizes = np.diff(node_offsets)
-    local = np.arange(node_offsets[-1]) - np.repeat(node_offsets[:-1], sizes)
+    graph_start = np.repeat(node_offsets[:-1], sizes).astype(np.int32)
     label_bits = int(labels.max(initial=0)).bit_length()
     node_bits = int(sizes.max(initial=0)).bit_length()
-    proper = edges[:, 0] != edges[:, 1]
-    first, second, labels = edges[proper, 0], edges[proper, 1], labels[proper].astype(np.int32)
-    arcs = np.concatenate(
-        [
-            ((source.astype(np.int64) << node_bits | local[end]) << label_bits) | labels
-            for source, end in ((first, second), (second, first))
-        ]
-    )
+
+    def pack(sources: np.ndarray, ends: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        arcs = sources.astype(np.int64)
+        arcs <<= node_bits
+        arcs |= ends - graph_start[sources]
+        arcs <<= label_bits
+        arcs |= codes.astype(np.int32, copy=False)
+        return arcs
+
+    def unpack(arcs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return (
+            (arcs >> (label_bits + node_bits)).astype(np.int32),
+            (arcs >> label_bits).astype(np.int32) & ((1 << node_bits) - 1),
+            arcs.astype(np.int32) & ((1 << label_bits) - 1),
+        )
+
+    # Files list most edges both ways, so dropping repeats before mirroring halves the memory.
+    first, second = edges[:, 0], edges[:, 1]
+    arcs = pack(np.minimum(first, second), np.maximum(first, second), labels)[first != second]
     arcs.sort()
-    pairs = arcs >> label_bits
     fresh = np.ones(len(arcs), bool)
-    fresh[1:] = pairs[1:] != pairs[:-1]
-    arcs, pairs = arcs[fresh], pairs[fresh]
-    return (
-        offsets(np.bincount(pairs >> node_bits, minlength=len(local))),
-        (pairs & ((1 << node_bits) - 1)).astype(np.int32),
-        (arcs & ((1 << label_bits) - 1)).astype(np.int32),
-    )
+    fresh[1:] = (arcs[1:] ^ arcs[:-1]) >= 1 << label_bits
+    arcs = arcs[fresh]
+    sources, ends, labels = unpack(arcs)
+    arcs = np.concatenate([arcs, pack(ends + graph_start[sources], sources, labels)])
+    arcs.sort()
+    sources, ends, labels = unpack(arcs)
+    return offsets(np.bincount(sources, minlength=len(graph_start))), ends, labels

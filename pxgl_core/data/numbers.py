@@ -1,0 +1,75 @@
+"""Numbers as people write them: "1,5", "10,000.5", "−3", ">10000"."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pxgl_core.errors import InputError
+
+MISSING = frozenset({"", "na", "n/a", "nan", "null", "nd", "n.d.", "n.a.", "#n/a", "-", "–", "?"})
+NUMBER = re.compile(
+    r"(?P<bound>[<>]=?|[=~]?)(?P<digits>[+-]?[0-9.,]*[0-9][.,]?)(?P<power>e[+-]?[0-9]+)?%?", re.I
+)
+SIGNS = str.maketrans({"−": "-", "≥": ">=", "≤": "<=", "'": None, "’": None})
+WRITTEN_WITH = {
+    ".": re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?"),
+    ",": re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]*)?"),
+}
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    match = _match(cell)
+    return match is not None and bool(_marks(match["digits"]))
+
+
+def read_numbers(
+    place: str, cells: Sequence[str], decimal: str | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's value, NaN where it has none, and its bound: "<", "<=", ">", ">=" or ""."""
+    matches = {cell: match for cell in dict.fromkeys(cells) if (match := _match(cell))}
+    decimal = decimal or _decimal_mark(place, (match["digits"] for match in matches.values()))
+    values = {cell: _value(match, decimal) for cell, match in matches.items()}
+    bounds = {cell: match["bound"].lstrip("=~") for cell, match in matches.items()}
+    return (
+        np.array([values.get(cell, math.nan) for cell in cells], float),
+        np.array([bounds.get(cell, "") for cell in cells], str),
+    )
+
+
+def _match(cell: str) -> re.Match[str] | None:
+    return NUMBER.fullmatch("".join(cell.translate(SIGNS).split())) if len(cell) < 50 else None
+
+
+def _marks(digits: str) -> list[str]:
+    """The decimal marks under which these digits are a number."""
+    return [mark for mark, form in WRITTEN_WITH.items() if form.fullmatch(digits)]
+
+
+def _decimal_mark(place: str, numbers: Iterable[str]) -> str:
+    """A comma or a point. "1,234" can be read both ways, so the rest of its column decides."""
+    marks = {digits: _marks(digits) for digits in numbers}
+    proven = {fits[0] for fits in marks.values() if len(fits) == 1}
+    doubtful = [digits for digits, fits in marks.items() if len(fits) == 2 and "," in digits]
+    if doubtful and len(proven) != 1:
+        raise InputError(
+            f"{place}: the comma in '{doubtful[0]}' could mark decimals or thousands. "
+            "Write numbers as in 1234.5, or set the import option 'decimal'."
+        )
+    return "," if proven == {","} else "."
+
+
+def _value(match: re.Match[str], decimal: str) -> float:
+    digits = match["digits"]
+    marks = _marks(digits)
+    if not marks:
+        return math.nan
+    mark = decimal if decimal in marks else marks[0]
+    digits = digits.replace("," if mark == "." else ".", "").replace(",", ".")
+    value = float(digits + (match["power"] or ""))
+    return value if math.isfinite(value) else math.nan

@@ -1,0 +1,28 @@
+"""What a user can correct in the import step."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+
+class ImportOptions(BaseModel):
+    """How to read a file. `None` lets PXGL propose; an empty name says there is no such column."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    target: str | None = None  # the column of classes, or of numbers to cut
+    threshold: FiniteFloat | None = None
+    decimal: Literal[".", ","] | None = None
+
+    sheet: str | None = None
+    header_row: int | None = Field(default=None, ge=0)  # counts from 1; 0 says there is no header
+
+    smiles: str | None = None
+    name: str | None = None
+
+    graph: str | None = None
+    source_node: str | None = None
+    target_node: str | None = None
+    node_label: str | None = None
+    edge_label: str | None = None
+    node_attributes: tuple[str, ...] | None = None

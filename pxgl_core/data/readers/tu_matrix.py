@@ -1,0 +1,72 @@
+"""The comma-separated number files of a TU set."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from pxgl_core.data.files import File
+from pxgl_core.data.limits import check_limit
+from pxgl_core.errors import InputError
+
+
+def read_matrix(file: File, dtype: type, most_rows: int, width: int | None = None) -> np.ndarray:
+    """All rows, which are as wide as `width` or else as the first."""
+    first = next(_lines(file), None)
+    if first is None:
+        return np.zeros((0, width or 0), dtype)
+    names = [str(column) for column in range(width or len(first[1].split(",")))]
+    types = dict.fromkeys(names, pa.from_numpy_dtype(dtype))
+    blocks, rows = [np.zeros((0, len(names)), dtype)], 0
+    try:
+        with file.open() as stream:
+            for batch in csv.open_csv(
+                stream,
+                csv.ReadOptions(column_names=names, use_threads=False),
+                csv.ParseOptions(quote_char=False, invalid_row_handler=_skip_blank),
+                csv.ConvertOptions(column_types=types, null_values=[]),
+            ):
+                rows += len(batch)
+                check_limit(file.place, rows, most_rows, "lines")
+                blocks.append(np.asarray(batch.to_tensor(row_major=True)))
+    except pa.ArrowInvalid as error:
+        raise _first_bad_line(file, dtype, len(names)) from error
+    return np.concatenate(blocks)
+
+
+def refuse_rows(file: File, bad: np.ndarray, problem: str) -> None:
+    """Stop at the first row marked `bad`, naming its line."""
+    if bad.any():
+        number, line = next(islice(_lines(file), int(bad.argmax()), None))
+        raise _line_error(file, number, line, problem)
+
+
+def _skip_blank(row: csv.InvalidRow) -> str:
+    return "error" if row.text.strip() else "skip"
+
+
+def _first_bad_line(file: File, dtype: type, width: int) -> InputError:
+    """Find again, slowly, what the table reader stopped at: it does not count blank lines."""
+    whole = np.issubdtype(dtype, np.integer)
+    number = r"-?\d{1,9}" if whole else r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+    row = re.compile(rf"{number}(\s*,\s*{number}){{{width - 1}}}", re.ASCII)
+    noun = "whole number" if whole else "number"
+    wanted = f"one {noun}" if width == 1 else f"{width} {noun}s separated by commas"
+    for place, line in _lines(file):
+        if not row.fullmatch(line):
+            return _line_error(file, place, line, f"is not {wanted}")
+    return InputError(f"{file.place}: every line must be {wanted}. Remove anything else.")
+
+
+def _line_error(file: File, number: int, line: str, problem: str) -> InputError:
+    return InputError(f"{file.place}, line {number}: {line[:60]!r} {problem}. Correct that line.")
+
+
+def _lines(file: File) -> Iterator[tuple[int, str]]:
+    with file.open() as stream:
+        for number, line in enumerate(stream, 1):
+            if text := line.decode("utf-8-sig", "replace").strip():
+                yield number, text
