@@ -1,0 +1,157 @@
+"""The census: how often each distinct subgraph of a pattern occurs in each graph.
+
+It fits nothing. A graph's row depends on that graph alone, whatever file or batch it comes in.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pxgl_core.data.dataset import Dataset, offsets
+from pxgl_core.errors import InputError
+from pxgl_core.patterns.graphs import Graphs
+from pxgl_core.patterns.keys import new_workspace, subtree_keys
+from pxgl_core.patterns.occurrences import BUDGET, EXACT_LIMIT, budget_for, find
+from pxgl_core.patterns.pattern import CUSTOM, Pattern
+from pxgl_core.patterns.rules import rules_of
+from pxgl_core.patterns.tally import Entries, tally, tally_range
+from pxgl_core.progress import Progress, silent
+
+CHUNK_GRAPHS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """One pattern in one dataset. Each occurrence counts for its shape and its labelled form."""
+
+    counts: sparse.csr_array  # [graphs, subgraphs]
+    exact: np.ndarray  # per graph: False where its counts are estimates
+    coverage: np.ndarray  # per node: the occurrences it is in; empty without node attributes
+    keys: np.ndarray  # per subgraph, ascending; so are the rest
+    is_shape: np.ndarray
+    sizes: np.ndarray  # nodes, or the depth of a subtree
+    example_graphs: np.ndarray
+    example_nodes: np.ndarray  # as in `Occurrences`; for a subtree, its root
+    example_links: np.ndarray
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """The number of occurrences in each graph."""
+        once = self.is_shape if self.is_shape.any() else np.ones(len(self.keys))
+        return self.counts @ once.astype(np.float64)
+
+    def columns_of(self, keys: np.ndarray) -> np.ndarray:
+        """The column of each key, or -1 where the dataset does not hold it."""
+        return positions_in(self.keys, keys)
+
+
+def positions_in(ascending: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Where each value stands in a sorted array, or -1."""
+    if not len(ascending):
+        return np.full(len(values), -1)
+    places = np.minimum(np.searchsorted(ascending, values), len(ascending) - 1)
+    return np.where(ascending[places] == values, places, -1)
+
+
+def take_census(
+    dataset: Dataset,
+    pattern: Pattern,
+    *,
+    budget: int | None = BUDGET,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Census:
+    """Count a pattern on all cores. With `budget=None` the counts are exact or refused."""
+    graphs = Graphs.of(dataset)
+    coverage = np.zeros(len(dataset.attributes) if dataset.attributes.shape[1] else 0)
+    if pattern.family == "subtree":
+        return _subtree_census(dataset, graphs, pattern, coverage + 1)
+    step = CHUNK_GRAPHS if budget else 8
+
+    def count_from(start: int) -> list[Entries]:
+        stop = min(start + step, len(dataset))
+        if pattern.family != CUSTOM:
+            (rule,) = rules_of(pattern)
+            parts = [
+                tally_range(graphs, start, stop, rule, budget_for(rule, budget), seed, coverage)
+            ]
+        else:
+            space = new_workspace()
+            parts = [
+                tally(
+                    graphs,
+                    g,
+                    find(dataset, graphs, g, pattern, budget, seed),
+                    False,
+                    space,
+                    coverage,
+                )
+                for g in range(start, stop)
+            ]
+        exact = np.concatenate([part.exact for part in parts])
+        if budget is None and not exact.all():
+            raise InputError(
+                f"{dataset.name}, graph {start + int(np.argmin(exact))}: an exact count of "
+                f"{pattern.name} needs more than {EXACT_LIMIT:,} candidates of one size. "
+                "Choose smaller sizes, or accept estimated counts."
+            )
+        return parts
+
+    parts: list[Entries] = []
+    starts = range(0, len(dataset), step)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 16 if budget else 2)) as pool:
+        try:
+            for done, chunk in enumerate(pool.map(count_from, starts), 1):
+                parts += chunk
+                progress(f"Counting {pattern.title.lower()}", done / len(starts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return _merge(Entries(*map(np.concatenate, zip(*parts, strict=True))), coverage)
+
+
+def _merge(entries: Entries, coverage: np.ndarray, sizes: np.ndarray | None = None) -> Census:
+    """Give each distinct key a column, and keep its first example."""
+    columns, keys = pd.factorize(entries.keys, sort=True)
+    examples = np.full(len(keys), len(columns))
+    np.minimum.at(examples, columns, np.arange(len(columns)))
+    bounds = offsets(entries.lengths)
+    counts = sparse.csr_array(
+        (entries.counts, columns.astype(np.int32), bounds.astype(np.int32)),
+        shape=(len(entries.lengths), len(keys)),
+    )
+    counts.sum_duplicates()
+    nodes = entries.nodes[examples]
+    return Census(
+        counts=counts,
+        exact=entries.exact,
+        coverage=coverage,
+        keys=keys,
+        is_shape=entries.is_shape[examples],
+        sizes=((nodes >= 0).sum(axis=1) if sizes is None else sizes[examples]).astype(np.int8),
+        example_graphs=np.searchsorted(bounds, examples, side="right") - 1,
+        example_nodes=nodes,
+        example_links=entries.links[examples],
+    )
+
+
+def _subtree_census(
+    dataset: Dataset, graphs: Graphs, pattern: Pattern, coverage: np.ndarray
+) -> Census:
+    depths = np.arange(pattern.smallest, pattern.largest + 1)
+    keys = subtree_keys(graphs, pattern.largest)[depths].T.ravel()
+    roots = np.arange(len(dataset.node_labels)) - dataset.node_offsets[dataset.graph_of_node]
+    entries = Entries(
+        lengths=dataset.node_counts * len(depths),
+        exact=np.ones(len(dataset), bool),
+        keys=keys,
+        counts=np.ones(len(keys)),
+        is_shape=np.zeros(len(keys), bool),
+        nodes=np.repeat(roots.astype(np.int32), len(depths))[:, None],
+        links=np.zeros((len(keys), 1), np.uint16),
+    )
+    return _merge(entries, coverage, sizes=np.tile(depths, len(roots)))

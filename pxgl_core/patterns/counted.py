@@ -1,0 +1,87 @@
+"""A dataset together with its censuses, which are cached on disk by content."""
+
+import hashlib
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from pxgl_core.data.dataset import Dataset
+from pxgl_core.folders import atomic_write, home
+from pxgl_core.patterns.census import Census, take_census
+from pxgl_core.patterns.occurrences import BUDGET
+from pxgl_core.patterns.pattern import Pattern
+from pxgl_core.progress import Progress, silent
+
+CACHE_VERSION = 1
+ARRAY_FIELDS = [field.name for field in fields(Census) if field.name != "counts"]
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    dataset: Dataset
+    patterns: tuple[Pattern, ...]
+    censuses: tuple[Census, ...]
+    budget: int | None
+
+    def __getitem__(self, name: str) -> Census:
+        return self.censuses[[pattern.name for pattern in self.patterns].index(name)]
+
+
+def count_patterns(
+    dataset: Dataset,
+    patterns: Sequence[Pattern],
+    *,
+    budget: int | None = BUDGET,
+    seed: int = 0,
+    cache: bool = True,
+    progress: Progress = silent,
+) -> Counted:
+    """Take each pattern's census, or read it from the cache."""
+    censuses = []
+    for done, pattern in enumerate(patterns):
+
+        def report(stage: str, fraction: float, done: int = done) -> None:
+            progress(stage, (done + fraction) / len(patterns))
+
+        path = _cache_path(dataset, pattern, budget, seed) if cache else None
+        census = _read(path) if path else None
+        if census is None:
+            report(f"Counting {pattern.title.lower()}", 0)
+            census = take_census(dataset, pattern, budget=budget, seed=seed, progress=report)
+            if path:
+                _write(path, census)
+        censuses.append(census)
+    return Counted(dataset, tuple(patterns), tuple(censuses), budget)
+
+
+def _cache_path(dataset: Dataset, pattern: Pattern, budget: int | None, seed: int) -> Path:
+    content = (CACHE_VERSION, dataset.fingerprint, pattern.model_dump_json(), budget, seed)
+    return (
+        home("cache", "census") / f"{hashlib.sha256(repr(content).encode()).hexdigest()[:32]}.npz"
+    )
+
+
+def _read(path: Path) -> Census | None:
+    """A missing or damaged entry is simply counted again."""
+    damage = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+    with suppress(*damage), path.open("rb") as file, np.load(file) as stored:
+        arrays = {name: stored[name] for name in ARRAY_FIELDS}
+        counts = sparse.csr_array(
+            (stored["data"], stored["indices"], stored["indptr"]),
+            shape=(len(arrays["exact"]), len(arrays["keys"])),
+        )
+        return Census(counts=counts, **arrays)
+    return None
+
+
+def _write(path: Path, census: Census) -> None:
+    """A full disk costs the cache entry, not the work."""
+    arrays = {name: getattr(census, name) for name in ARRAY_FIELDS}
+    counts = census.counts
+    with suppress(OSError), atomic_write(path) as scratch:
+        np.savez(scratch, data=counts.data, indices=counts.indices, indptr=counts.indptr, **arrays)

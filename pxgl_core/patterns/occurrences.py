@@ -1,0 +1,100 @@
+"""The occurrences of any pattern in one graph: the same ones that the census counted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pxgl_core.data.dataset import Dataset
+from pxgl_core.errors import InputError
+from pxgl_core.patterns.enumerator import Occurrences, enumerate_graph
+from pxgl_core.patterns.graphs import Graphs
+from pxgl_core.patterns.keys import fill_keys, new_workspace
+from pxgl_core.patterns.pattern import Pattern
+from pxgl_core.patterns.rules import Rule, rules_of
+
+BUDGET = 2048  # candidates tried per graph, pattern and size
+EXACT_LIMIT = 16_000_000  # the same, for exact counts: past it they are refused
+MOST_SMARTS_MATCHES = 100_000
+
+
+class Keyed(NamedTuple):
+    """Occurrences with the key of each one's shape and of its labelled form."""
+
+    found: Occurrences
+    shapes: np.ndarray
+    labelled: np.ndarray
+
+
+def budget_for(rule: Rule, budget: int | None) -> int:
+    return EXACT_LIMIT if budget is None else budget * rule.budget_factor
+
+
+def is_directed(pattern: Pattern) -> bool:
+    return any(rule.revisits for rule in rules_of(pattern))
+
+
+def find(
+    dataset: Dataset,
+    graphs: Graphs,
+    graph: int,
+    pattern: Pattern,
+    budget: int | None = BUDGET,
+    seed: int = 0,
+) -> Occurrences:
+    """Every occurrence, or a weighted sample. `graphs` is `Graphs.of(dataset)`."""
+    parts = [
+        enumerate_graph(graphs, graph, rule, budget_for(rule, budget), seed)
+        for rule in rules_of(pattern)
+    ]
+    parts += [_match_smarts(dataset, graph, pattern, smarts) for smarts in pattern.smarts]
+    if len(parts) == 1:
+        return parts[0]
+    parts.sort(key=lambda part: part.nodes.shape[1])
+
+    def padded(array: np.ndarray, value: int) -> np.ndarray:
+        return np.pad(array, ((0, 0), (0, pattern.largest - array.shape[1])), constant_values=value)
+
+    return Occurrences(
+        np.concatenate([padded(part.nodes, -1) for part in parts]),
+        np.concatenate([padded(part.links, 0) for part in parts]),
+        np.concatenate([part.weights for part in parts]),
+        all(part.exact for part in parts),
+    )
+
+
+def find_keyed(dataset: Dataset, graph: int, pattern: Pattern, budget: int | None) -> Keyed:
+    alone = dataset.subset([graph])
+    graphs = Graphs.of(alone)
+    found = find(alone, graphs, 0, pattern, budget)
+    keys, space = np.empty((2, len(found.nodes)), np.uint64), new_workspace()
+    for labelled, row in zip((False, True), keys, strict=True):
+        fill_keys(graphs, 0, found.nodes, found.links, labelled, is_directed(pattern), space, row)
+    return Keyed(found, *keys)
+
+
+def link_ends(links: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every edge of some occurrences, as its row and its two positions."""
+    bits = links[:, :, None] >> np.arange(links.shape[1], dtype=np.uint16) & 1
+    rows, later, earlier = np.nonzero(bits)
+    return rows, later, earlier
+
+
+def _match_smarts(dataset: Dataset, graph: int, pattern: Pattern, smarts: str) -> Occurrences:
+    from rdkit import Chem
+
+    from pxgl_core.data.molecules import is_molecular, to_mol
+
+    if graph == 0 and not is_molecular(dataset):
+        raise InputError(
+            f"The pattern {pattern.name!r} is a SMARTS, but {dataset.name} does not hold "
+            "molecules. Give it as an edge list."
+        )
+    query = Chem.MolFromSmarts(smarts)
+    link = np.zeros(query.GetNumAtoms(), np.uint16)
+    for bond in query.GetBonds():
+        earlier, later = sorted((bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()))
+        link[later] |= 1 << earlier
+    matches = to_mol(dataset, graph).GetSubstructMatches(query, maxMatches=MOST_SMARTS_MATCHES)
+    nodes = np.array(matches, np.int32).reshape(-1, len(link))
+    complete = len(nodes) < MOST_SMARTS_MATCHES
+    return Occurrences(nodes, np.tile(link, (len(nodes), 1)), np.ones(len(nodes)), complete)
