@@ -24,8 +24,20 @@ END_PAIRS = (
     *(("fromnode", "tonode"), ("fromid", "toid"), ("source", "destination"), ("src", "dest")),
     *(("src", "tgt"), ("src", "target"), ("head", "tail"), ("start", "end")),
 )
-NODE_LABEL = ("nodelabel", "label", "nodetype", "type", "atom", "element", "symbol", "kind")
-EDGE_LABEL = ("edgelabel", "edgetype", "bond", "bondtype", "relation", "interaction", "type")
+NODE_LABEL = (
+    *("nodelabel", "nodetype", "atomtype", "atom", "element", "symbol", "label", "type", "kind"),
+    *("role", "group", "category"),
+)
+EDGE_LABEL = (
+    "edgelabel",
+    "edgetype",
+    "bond",
+    "bondtype",
+    "relation",
+    "interaction",
+    "type",
+    "label",
+)
 WEIGHT = ("weight", "edgeweight", "value", "distance")
 CLASS = ("label", "y", "class", "graphlabel", "target")
 KNOWN = frozenset((*SMILES, *NAME, *GRAPH, *NODE, *CLASS, *NODE_LABEL, *sum(END_PAIRS, ())))

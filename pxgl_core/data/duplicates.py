@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ROUNDS = 3
+ODD_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 SEARCH_STEPS = 50_000_000  # per graph; larger graphs are searched from some of their nodes
 
 
@@ -23,9 +24,9 @@ def duplicate_groups(dataset: Dataset) -> np.ndarray:
     Weisfeiler-Lehman colours part most graphs cheaply. They cannot see the length of a ring, so
     graphs that still agree are compared by what a search from each node finds.
     """
-    colours = mix(dataset.node_labels.astype(np.uint64))
+    colours = dataset.node_labels.astype(np.uint64)
     for column in (dataset.attributes + np.float32(0)).T:  # the sum turns -0 into 0
-        colours = mix(colours ^ column.view(np.uint32))
+        colours = colours * ODD_FACTOR + column.view(np.uint32)
     arrays = dataset.node_offsets, dataset.edge_offsets, dataset.neighbours, dataset.edge_labels
     hashes = _graph_hashes(*arrays, colours, np.arange(len(dataset)), False)
     _, groups, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
@@ -75,6 +76,8 @@ def _graph_hashes(
     for position, graph in enumerate(graphs):
         first, last = node_offsets[graph], node_offsets[graph + 1]
         starts, own = edge_offsets[first : last + 1], colours[first:last]
+        for node in range(len(own)):
+            own[node] = mix(own[node])
         if search and len(own):
             _add_views(starts, neighbours, own)
         for _ in range(ROUNDS):

@@ -74,7 +74,7 @@ def list_files(path: Path) -> list[File]:
         else:
             check_limit(path.name, path.stat().st_size, limits.FILE_BYTES, "bytes")
             is_zip = path.suffix.lower() == ".zip"
-            files = archive_files(path.name, path) if is_zip else [_disk_file(path.name, path)]
+            files = archive_files(path.name, path) if is_zip else [disk_file(path.name, path)]
     if not any(file.size for file in files):
         raise InputError(f"{path.name} is empty. Choose a file that holds graphs or molecules.")
     return sorted(files, key=lambda file: natural_order(file.place))
@@ -97,14 +97,14 @@ def _folder_files(folder: Path) -> list[File]:
     check_limit(folder.name, len(paths), limits.FILES, "files")
     names = {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
     files = [
-        _disk_file(f"{folder.name}/{name}", path)
+        disk_file(f"{folder.name}/{name}", path)
         for name, path in names.items()
         if not CLUTTER.search(name)
     ]
     return _within_limits(folder.name, files)
 
 
-def _disk_file(place: str, path: Path) -> File:
+def disk_file(place: str, path: Path) -> File:
     return File(place, path.stat().st_size, lambda: path.open("rb"))
 
 

@@ -26,3 +26,14 @@ def encode(values: Sequence[str], rename: Callable[[str], str] = str) -> Labels:
     code_of = {value: position[name] for value, name in name_of.items()}
     codes = np.fromiter(map(code_of.__getitem__, values), np.int32, len(values))
     return Labels(codes, tuple(names))
+
+
+def cell_text(value: object) -> str:
+    """A Python, NumPy or torch value as a table would hold it. None and NaN are empty."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple) and len(value) == 1:
+        return cell_text(value[0])
+    if value is None or value != value:
+        return ""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()

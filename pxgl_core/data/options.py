@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+
+from pxgl_core.errors import InputError
 
 
 class ImportOptions(BaseModel):
@@ -26,3 +28,14 @@ class ImportOptions(BaseModel):
     node_label: str | None = None
     edge_label: str | None = None
     node_attributes: tuple[str, ...] | None = None
+
+
+def with_overrides(options: ImportOptions | None, **given: object) -> ImportOptions:
+    """The options, or the defaults, with those of `given` that are not None."""
+    values = options.model_dump() if options else {}
+    values |= {key: value for key, value in given.items() if value is not None}
+    try:
+        return ImportOptions(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"The option '{first['loc'][0]}' is wrong. {first['msg']}.") from error

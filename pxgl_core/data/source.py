@@ -28,3 +28,9 @@ class Source:
     preview: Columns = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     problem: str | None = None  # why `read` will refuse until the options are corrected
+
+
+def stack_records(records: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    """Records as columns, with empty cells where a record lacks a key."""
+    keys = dict.fromkeys(key for record in records for key in record)
+    return {key: [record.get(key, "") for record in records] for key in keys}

@@ -24,7 +24,9 @@ def target_candidates(source: Source) -> list[str]:
     possible = {
         column: values
         for column, cells in source.properties.items()
-        if (values := _present(cells)) and (column == source.classes or _is_target(column, values))
+        if column != source.options.name
+        and (values := _present(cells))
+        and (column == source.classes or _is_target(column, values))
     }
     varying = [column for column, values in possible.items() if len(set(values)) > 1]
     return varying or list(possible)
@@ -41,16 +43,19 @@ def needs_threshold(source: Source, column: str) -> bool:
     values = _present(source.properties[column])
     if column == source.classes or not is_numeric(values):
         return False
-    distinct = set(values)
-    whole = all(_whole_number(cell) is not None for cell in distinct if is_number(cell))
-    return not _repeats(values) or (not whole and len(distinct) > 2)
+    return not looks_like_classes(values) or (holds_fractions(values) and len(set(values)) > 2)
+
+
+def holds_fractions(cells: Sequence[str]) -> bool:
+    """Whether any cell is a number, or a bound on one, other than a plain whole number."""
+    return any(is_number(cell) and _whole_number(cell) is None for cell in set(cells))
 
 
 def default_target(source: Source) -> str | None:
     """The target where there is no choice to make."""
-    candidates = _fitting_candidates(source)
-    if source.classes in candidates:
+    if source.classes in source.properties and source.options.threshold is None:
         return source.classes
+    candidates = _fitting_candidates(source)
     return candidates[0] if len(candidates) == 1 else None
 
 
@@ -76,8 +81,7 @@ def choose_target(source: Source, unlabelled: bool) -> str | None:
     elif options.threshold is None and needs_threshold(source, column):
         if unlabelled:
             return None
-        values = np.sort(measurements(source, column)[0])
-        low, middle, high = np.nanpercentile(values, [0, 50, 100])
+        low, middle, high = np.nanpercentile(measurements(source, column)[0], [0, 50, 100])
         raise InputError(
             f"{place}: '{column}' holds numbers from {low:g} to {high:g}, not classes. "
             f"Cut them into two classes with --threshold (the median is {middle:g})."
@@ -119,7 +123,7 @@ def with_target(
             source.place_of(records[graph]),
             _why_no_class(cells[graph], column),
         )
-        for graph in np.flatnonzero(~known)
+        for graph in np.flatnonzero(~known).tolist()
     ]
     labelled = replace(dataset, targets=classes.codes, class_names=classes.names)
     if not unlabelled and not known.all():
@@ -191,15 +195,15 @@ def _is_target(column: str, values: Sequence[str]) -> bool:
         return True
     if name in (*columns.NAME, *columns.ROW_NUMBER) or "smiles" in name or "inchi" in name:
         return False
-    if not is_numeric(values):
-        return _repeats(values)
+    if not is_numeric(values) or name.endswith("id"):
+        return looks_like_classes(values)
     counts_rows = any(
         all(cell == str(row) for row, cell in enumerate(values, start)) for start in (0, 1)
     )
     return not counts_rows or len(values) < 3
 
 
-def _repeats(values: Sequence[str]) -> bool:
+def looks_like_classes(values: Sequence[str]) -> bool:
     """Whether values recur as classes do, and names or measurements do not."""
     distinct = len({cell.casefold() for cell in values})
     few = distinct <= FEW_CLASSES and distinct <= max(2, 0.75 * len(values))

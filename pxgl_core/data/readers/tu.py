@@ -91,10 +91,10 @@ def _read(
         node_labels = node_labels and Labels(node_labels.codes[order], node_labels.names)
     sizes = np.bincount(owners, minlength=records or 0)
     place = parts["graph_indicator"].place
-    limits.check_limit(place, sizes.max(), limits.GRAPH_NODES, "nodes in one graph")
+    limits.check_size(place, sizes, len(edges))
     kept = np.flatnonzero(sizes)
     # Without labels, a gap in the ids is only a way of numbering.
-    empty = np.flatnonzero(sizes == 0) if records else []
+    empty = np.flatnonzero(sizes == 0).tolist() if records else []
     notes = [Note("skipped", f"{place}, graph id {i + 1}", "It has no nodes.") for i in empty]
     if loops := np.count_nonzero(edges[:, 0] == edges[:, 1]):
         notes.append(Note("changed", parts["a"].place, f"Self loops were dropped: {loops:,}."))
@@ -127,7 +127,7 @@ def _owners(file: File, records: int | None) -> np.ndarray:
 
 
 def _edges(file: File, owners: np.ndarray) -> np.ndarray:
-    edges = read_matrix(file, np.int32, 2 * limits.EDGES, width=2)
+    edges = read_matrix(file, np.int32, limits.EDGES, width=2)
     outside = (edges < 1) | (edges > len(owners))
     refuse_rows(file, outside[:, 0] | outside[:, 1], f"has a node id outside 1 to {len(owners)}")
     edges -= 1

@@ -20,7 +20,8 @@ def read_matrix(file: File, dtype: type, most_rows: int, width: int | None = Non
         return np.zeros((0, width or 0), dtype)
     names = [str(column) for column in range(width or len(first[1].split(",")))]
     types = dict.fromkeys(names, pa.from_numpy_dtype(dtype))
-    blocks, rows = [np.zeros((0, len(names)), dtype)], 0
+    blocks: list[np.ndarray] = [np.zeros((0, len(names)), dtype)]
+    rows = 0
     try:
         with file.open() as stream:
             for batch in csv.open_csv(

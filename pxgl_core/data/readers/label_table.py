@@ -1,0 +1,106 @@
+"""Tables with one row per graph, joined to the graphs by name or by order."""
+
+import re
+from collections.abc import Sequence
+
+from pxgl_core.data import columns
+from pxgl_core.data.columns import find_column, quoted
+from pxgl_core.data.dataset import Note
+from pxgl_core.data.readers.table import Table, read_table
+from pxgl_core.errors import InputError
+
+LABEL_FILE = re.compile(r"label|class|target|meta|^y$|^graphs$", re.I)
+FILE_PARTS = re.compile(
+    r"^.*[/\\](?=.*\.[a-z]{2,8}$)|\.(graphml|gml|gexf|json|edge\w*|el|txt|[ct]sv)$"
+)
+
+
+def identifier(cell: str) -> str:
+    """The same for 7, 007 and 7.0, as a spreadsheet turns one into another."""
+    digits = cell.removesuffix(".0")
+    return (digits.lstrip("0") or "0") if digits.isdecimal() else cell
+
+
+def graph_key(cell: str) -> str:
+    """A graph's name without letter case, or the folder and ending of its file."""
+    return identifier(FILE_PARTS.sub("", cell.casefold()))
+
+
+def join_labels(
+    tables: Sequence[Table], graph_names: Sequence[str]
+) -> tuple[dict[str, list[str]], list[Note]]:
+    """The tables' columns with one cell per graph, and what did not fit."""
+    properties: dict[str, list[str]] = {}
+    notes: list[Note] = []
+    for table in tables:
+        key = _key_column(table, graph_names)
+        if key:
+            found = _by_name(table, key, graph_names, notes)
+        elif LABEL_FILE.search(table.sheet.name):
+            found = _by_order(table, graph_names, notes)
+        else:
+            notes.append(Note("info", table.place, "It names none of the graphs and was not used."))
+            continue
+        for column, cells in found.items():
+            properties[f"{table.sheet.name}: {column}" if column in properties else column] = cells
+        notes += table.notes
+    return properties, notes
+
+
+def _key_column(table: Table, graph_names: Sequence[str]) -> str | None:
+    if len(table.columns) < 2:
+        return None
+    keys = set(map(graph_key, graph_names))
+    shared = {
+        column: len(keys.intersection(map(graph_key, cells)))
+        for column, cells in table.columns.items()
+    }
+    named = find_column(shared, (*columns.GRAPH, *columns.NAME))
+    if named and shared[named]:
+        return named
+    best = max(shared, key=shared.__getitem__)
+    return best if 2 * shared[best] > min(len(keys), len(table.lines)) else None
+
+
+def _by_name(
+    table: Table, key: str, graph_names: Sequence[str], notes: list[Note]
+) -> dict[str, list[str]]:
+    keys = list(map(graph_key, graph_names))
+    known = set(keys)
+    if len(known) < len(keys):
+        raise InputError(f"{table.place} cannot tell graphs of one name apart. Rename their files.")
+    others = {column: cells for column, cells in table.columns.items() if column != key}
+    row_of: dict[str, int] = {}
+    for row, cell in enumerate(table.columns[key]):
+        first = row_of.setdefault(graph_key(cell), row)
+        if graph_key(cell) not in known:
+            notes.append(Note("skipped", table.place_of(row), f"There is no graph '{cell}'."))
+        elif any(cells[row] != cells[first] for cells in others.values()):
+            raise InputError(
+                f"{table.place_of(row)}: graph '{cell}' has other values on line "
+                f"{table.lines[first]}. Keep one row per graph."
+            )
+    return {
+        column: [cells[row_of[graph]] if graph in row_of else "" for graph in keys]
+        for column, cells in others.items()
+    }
+
+
+def _by_order(table: Table, graph_names: Sequence[str], notes: list[Note]) -> dict[str, list[str]]:
+    if len(table.columns) > 1:
+        raise InputError(
+            f"{table.place} has no column with the graphs' names ({quoted(graph_names, 3)}). "
+            "Add one, or keep a single column of labels in the graphs' order."
+        )
+    # In a bare list of words, only its length tells whether the first is a header.
+    spare = len(table.sheet.rows) - len(graph_names)
+    if spare == 0 and find_column(table.columns, columns.CLASS) is None:
+        table = read_table(table.sheet, header_row=0)
+    if len(table.lines) != len(graph_names):
+        raise InputError(
+            f"{table.place} has {len(table.lines):,} labels for {len(graph_names):,} graphs. "
+            "Give one per graph, or add a column with the graphs' names."
+        )
+    order = f"Labels were matched to graphs in order: {quoted(graph_names, 3)}."
+    notes.append(Note("info", table.place, order))
+    return table.columns if table.header_row else {"label": next(iter(table.columns.values()))}

@@ -1,0 +1,115 @@
+"""Rows as named columns: where the header is, and which rows belong under it."""
+
+from dataclasses import dataclass
+from statistics import mode
+
+from pxgl_core.data.columns import KNOWN, plain
+from pxgl_core.data.dataset import Note
+from pxgl_core.data.numbers import is_number
+from pxgl_core.data.readers.rows import SAMPLE_ROWS, Rows, Sheet
+from pxgl_core.data.smiles import is_smiles
+from pxgl_core.errors import InputError
+
+TITLE_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: Sheet
+    header_row: int  # 0 where there is none
+    columns: dict[str, list[str]]
+    lines: list[int]
+    notes: list[Note]
+
+    @property
+    def place(self) -> str:
+        return self.sheet.place
+
+    def place_of(self, row: int) -> str:
+        return f"{self.place}, line {self.lines[row]}"
+
+
+def read_table(sheet: Sheet, header_row: int | None = None) -> Table:
+    """Columns without a name are called "column 1", "column 2" and so on."""
+    rows = sheet.rows
+    if header_row is None:
+        start, has_header = _find_start(rows)
+    else:
+        start, has_header = header_row or min(rows), header_row > 0
+    if start not in rows:
+        raise InputError(f"{sheet.place}: line {start} is empty. Choose another header row.")
+    header = rows[start] if has_header else []
+    body = {line: cells for line, cells in rows.items() if line >= start and cells != header}
+    width = len(header) or mode(map(len, body.values()))
+    notes = [
+        Note("info", f"{sheet.place}, line {line}", "It was taken for a title and not read.")
+        for line in rows
+        if line < start
+    ]
+    # An extra separator moves every later value into the wrong column.
+    too_long = [line for line, cells in body.items() if any(cells[width:])]
+    if 2 * len(too_long) > len(body):
+        raise InputError(
+            f"{sheet.place}, line {too_long[0]} has more cells than the {width} of the header. "
+            "Name every column, and put quotes around values that contain the separator."
+        )
+    for line in too_long:
+        del body[line]
+        reason = f"It has more than the table's {width} cells. Is a separator not in quotes?"
+        notes.append(Note("skipped", f"{sheet.place}, line {line}", reason))
+    columns: dict[str, list[str]] = {}
+    for position in range(width):
+        values = [cells[position] if position < len(cells) else "" for cells in body.values()]
+        name = " ".join(header[position].split()) if header else ""
+        if name in columns:
+            name = f"{name} (column {position + 1})"
+        if name or any(values):
+            columns[name or f"column {position + 1}"] = values
+    return Table(sheet, start if has_header else 0, columns, list(body), notes)
+
+
+def _find_start(rows: Rows) -> tuple[int, bool]:
+    """The first line below any title, and whether it is a header."""
+    sample = {line: rows[line] for line in list(rows)[:SAMPLE_ROWS]}
+    width = mode(map(_length, sample.values()))
+    top = {}
+    for line, cells in list(sample.items())[:TITLE_ROWS]:
+        # Some names are valid SMILES too, such as "BBBP".
+        if "smiles" not in plain("".join(cells)) and any(
+            len(cell) > 2 and is_smiles(cell) for cell in cells
+        ):
+            break
+        if sum(map(bool, cells)) >= min(2, width) and (known := _known_names(cells, sample)):
+            top[line] = _length(cells) >= width, known
+    if top:
+        return max(top, key=top.__getitem__), True
+    start = next(
+        line
+        for line, cells in sample.items()
+        if _length(cells) >= width or any(map(is_smiles, cells))
+    )
+    first = sample[start]
+    if _has_values(first):
+        return start, False
+    below = [cells for line, cells in sample.items() if line > start]
+    return start, any(map(_has_values, below)) or not _recurring(first, sample)
+
+
+def _known_names(cells: list[str], sample: Rows) -> int:
+    """How many cells are usual names of columns, and not values that recur below."""
+    names = {cell for cell in cells if plain(cell) in KNOWN or "smiles" in plain(cell)}
+    return len(names - _recurring(cells, sample)) if names else 0
+
+
+def _recurring(cells: list[str], sample: Rows) -> set[str]:
+    others = (other for other in sample.values() if other != cells)
+    return {a for other in others for a, b in zip(cells, other, strict=False) if a and a == b}
+
+
+def _has_values(cells: list[str]) -> bool:
+    return any(is_number(cell) or is_smiles(cell) for cell in cells)
+
+
+def _length(cells: list[str]) -> int:
+    """The number of cells up to the last that is filled."""
+    return max(position for position, cell in enumerate(cells, 1) if cell)
