@@ -18,7 +18,7 @@ THRESHOLD = 6.5  # near the median, so the classes are of about one size
 
 BUILT_IN = {
     "sulfonamides": (
-        "1,017 aryl sulfonamides of one series (CHEMBL2321810 in ChEMBL, as RDKit ships it), "
+        "A series of 1,017 aryl sulfonamides and analogues (CHEMBL2321810, as RDKit ships it), "
         f"in two classes by their activity: below {THRESHOLD}, or {THRESHOLD} and above."
     )
 }

@@ -16,6 +16,7 @@ ROW_NUMBER = ("index", "idx", "num", "no", "number", "row", "unnamed0")
 GRAPH = (
     *("graph", "graphid", "graphname", "gid", "graphindex", "network", "networkid", "file"),
     *("filename", "subject", "subjectid", "sample", "sampleid", "molecule", "moleculeid"),
+    *("patient", "patientid", "participant", "participantid"),
 )
 NODE = ("node", "nodeid", "vertex", "vertexid", "id", "nodename", "name")
 END_PAIRS = (

@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from pxgl_core.data import limits
 from pxgl_core.data.labels import natural_order
@@ -21,7 +22,15 @@ from pxgl_core.data.limits import check_limit
 from pxgl_core.errors import InputError
 
 # `zipfile` reports a password or an unknown compression as a RuntimeError.
-DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+DAMAGE = (
+    UnicodeError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$)|~$")
 
 
@@ -42,12 +51,16 @@ class File:
         return self._unpacked_name.suffix.lower()
 
     @property
+    def folder(self) -> str:
+        return self._unpacked_name.parent.name
+
+    @property
     def _unpacked_name(self) -> PurePosixPath:
         return PurePosixPath(self.place.removesuffix(".gz"))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
-        with _reporting_damage(self.place, *DAMAGE), self.opener() as stream:
+        with _reporting_damage(self.place), self.opener() as stream:
             yield gzip.GzipFile(fileobj=stream) if self.place.endswith(".gz") else stream
 
     def read(self) -> bytes:
@@ -58,17 +71,16 @@ class File:
         return content
 
     def text(self) -> str:
-        text = from_bytes(
-            self.read(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
-        ).best()
-        if text is None or "\0" in str(text):
-            raise InputError(f"{self.place} is not a text file. Save it as UTF-8 text.")
-        return str(text)
+        with _reporting_damage(self.place):
+            text, _ = guess_bytes(self.read())
+        if "\0" in text:
+            raise InputError(f"{self.place} holds binary data, not text. Save it as UTF-8 text.")
+        return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 
 
 def list_files(path: Path) -> list[File]:
     """The files that `path` is or holds, in natural order, less an operating system's clutter."""
-    with _reporting_damage(path.name, *DAMAGE, UnicodeError):
+    with _reporting_damage(path.name):
         if path.is_dir():
             files = _folder_files(path)
         else:
@@ -115,10 +127,10 @@ def _within_limits(place: str, files: list[File]) -> list[File]:
 
 
 @contextmanager
-def _reporting_damage(place: str, *errors: type[Exception]) -> Iterator[None]:
+def _reporting_damage(place: str) -> Iterator[None]:
     try:
         yield
-    except errors as error:
+    except DAMAGE as error:
         raise InputError(
             f"{place} cannot be read ({error}). Check that the file is whole and has no password."
         ) from error

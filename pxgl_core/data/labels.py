@@ -1,11 +1,16 @@
 """From the names in a file to numbered labels."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pxgl_core.data.build import Labels
+from pxgl_core.data.numbers import whole_number
+
+# Not "1.10" or "1e5", which are names more often than numbers.
+NUMERIC_ID = re.compile(r"\d+([.,]0+)?|\d(\.\d+)?[eE]\+\d\d")
 
 
 def natural_order(text: str) -> tuple[float, list[str], str]:
@@ -16,6 +21,19 @@ def natural_order(text: str) -> tuple[float, list[str], str]:
 
 def _parts(text: str) -> list[str]:
     return re.split(r"([0-9]+)", text.casefold())
+
+
+def identifier(cell: str) -> str:
+    """The same for 7, 007 and 7.0, as a spreadsheet turns one into another."""
+    number = whole_number(cell) if NUMERIC_ID.fullmatch(cell) else None
+    return cell if number is None else str(number)
+
+
+def meaning(cell: str) -> str:
+    """The same for all ways to type one class: "Active", "active." or "1", "+1" and "1.0"."""
+    number = whole_number(cell)
+    words = unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split()
+    return " ".join(words) if number is None else str(number)
 
 
 def encode(values: Sequence[str], rename: Callable[[str], str] = str) -> Labels:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from pxgl_core.data.built_in import BUILT_IN, open_built_in
 from pxgl_core.data.catalogue import entries, local_sets
@@ -17,6 +18,7 @@ from pxgl_core.data.source import Source
 from pxgl_core.data.targets import choose_target, with_target
 from pxgl_core.data.teaching import TEACHING_SETS, generate
 from pxgl_core.errors import InputError
+from pxgl_core.folders import home
 from pxgl_core.progress import Progress, silent
 
 
@@ -88,7 +90,8 @@ def open_source(
 
 def _tu_set(name: str, progress: Progress) -> Path | None:
     path = local_sets().get(name)
-    if path is None and name in entries():
+    damaged = path and path.parent == home("datasets") and not (path.is_dir() or is_zipfile(path))
+    if (path is None or damaged) and name in entries():
         from pxgl_core.data.download import download
 
         return download(entries()[name].name, progress)

@@ -2,16 +2,20 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
 from pxgl_core.errors import InputError
 
-MISSING = frozenset({"", "na", "n/a", "nan", "null", "nd", "n.d.", "n.a.", "#n/a", "-", "–", "?"})
+MISSING = frozenset({"", "na", "n/a", "nan", "null", "nd", "n.d.", "n.a.", "-", "–", "?"})
+SPREADSHEET_ERRORS = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})
 NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[=~]?)(?P<digits>[+-]?[0-9.,]*[0-9][.,]?)(?P<power>e[+-]?[0-9]+)?%?", re.I
 )
+ACCOUNTING = re.compile(r"^(?:\(([0-9.,]+)\)|([0-9.,]+)-)$")  # a spreadsheet's negatives
 SIGNS = str.maketrans({"−": "-", "≥": ">=", "≤": "<=", "'": None, "’": None})
 WRITTEN_WITH = {
     ".": re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?"),
@@ -20,12 +24,31 @@ WRITTEN_WITH = {
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in MISSING
+    return cell.casefold() in MISSING or cell in SPREADSHEET_ERRORS
 
 
 def is_number(cell: str) -> bool:
     match = _match(cell)
     return match is not None and bool(_marks(match["digits"]))
+
+
+def is_counting(cells: Sequence[str]) -> bool:
+    """Whether the cells merely count up from 0 or 1."""
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def whole_number(cell: str) -> int | None:
+    """The value of "7", "+7.0", "7,0" or "7E+00", and None for other numbers and for text."""
+    if cell.isdecimal() and len(cell) < 50:
+        return int(cell)
+    match = _match(cell)
+    if match is None or match["bound"]:
+        return None
+    try:
+        value = Decimal(match["digits"].replace(",", ".") + (match["power"] or ""))
+    except InvalidOperation:
+        return None
+    return int(value) if value.adjusted() < 50 and value == value.to_integral_value() else None
 
 
 def read_numbers(
@@ -43,7 +66,10 @@ def read_numbers(
 
 
 def _match(cell: str) -> re.Match[str] | None:
-    return NUMBER.fullmatch("".join(cell.translate(SIGNS).split())) if len(cell) < 50 else None
+    if len(cell) > 50:
+        return None
+    text = "".join(unicodedata.normalize("NFKC", cell).translate(SIGNS).split())
+    return NUMBER.fullmatch(text) or NUMBER.fullmatch(ACCOUNTING.sub(r"-\1\2", text))
 
 
 def _marks(digits: str) -> list[str]:

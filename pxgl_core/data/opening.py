@@ -47,30 +47,28 @@ def _tu_siblings(path: Path) -> list[File]:
 
 def _open_files(name: str, place: str, files: Sequence[File], options: ImportOptions) -> Source:
     # These import networkx, which a TU set should not wait for.
-    from pxgl_core.data.readers import graph_files
     from pxgl_core.data.readers.gin import is_gin
+    from pxgl_core.data.readers.graph_files import GRAPH_FILES
     from pxgl_core.data.readers.networkx_graphs import open_graph_files
 
-    if molfiles := [file for file in files if file.suffix in SDF_FILES]:
-        return open_sdf(name, place, molfiles, options)
     texts = [file for file in files if file.suffix in TABLES]
     if gin := [file for file in texts if is_gin(file)]:
         return open_graph_files(name, place, gin, (), options)
-    graphs = [
-        file for file in files if file.suffix in (*graph_files.FORMATS, *graph_files.EDGE_LISTS)
-    ]
-    if not texts and not graphs:
-        found = quoted((file.stem + file.suffix for file in files), 3)
-        raise InputError(f"{place}: PXGL cannot read {found}. It reads {FORMATS}.")
     tables = {file: [read_table(sheet) for sheet in read_sheets(file)] for file in texts}
     every = [table for found in tables.values() for table in found]
+    if molfiles := [file for file in files if file.suffix in SDF_FILES]:
+        return open_sdf(name, place, molfiles, every, options)
+    graphs = [file for file in files if file.suffix in GRAPH_FILES]
     lists = [f for f in texts if f.suffix not in EXCEL and all(map(is_edge_list, tables[f]))]
     if len(graphs) < 2 <= len(lists):
         graphs = lists
     elif len(graphs) == 1 and any(map(is_main_table, every)):  # a lone JSON file describes it
         graphs = []
-    if not graphs:
+    if graphs:
+        chosen = set(graphs)
+        labels = [table for file in texts if file not in chosen for table in tables[file]]
+        return open_graph_files(name, place, graphs, labels, options)
+    if texts:
         return open_tables(name, place, every, options)
-    chosen = set(graphs)
-    labels = [table for file in texts if file not in chosen for table in tables[file]]
-    return open_graph_files(name, place, graphs, labels, options)
+    found = quoted((file.stem + file.suffix for file in files), 3)
+    raise InputError(f"{place}: PXGL cannot read {found}. It reads {FORMATS}.")

@@ -10,8 +10,8 @@ from pxgl_core.data import columns
 from pxgl_core.data.build import Labels
 from pxgl_core.data.columns import named_column, plain, quoted
 from pxgl_core.data.dataset import NO_CLASS, Dataset, Note
-from pxgl_core.data.labels import encode
-from pxgl_core.data.numbers import is_missing, is_number, read_numbers
+from pxgl_core.data.labels import encode, meaning
+from pxgl_core.data.numbers import is_counting, is_missing, is_number, read_numbers, whole_number
 from pxgl_core.data.source import Source
 from pxgl_core.errors import InputError
 
@@ -48,7 +48,7 @@ def needs_threshold(source: Source, column: str) -> bool:
 
 def holds_fractions(cells: Sequence[str]) -> bool:
     """Whether any cell is a number, or a bound on one, other than a plain whole number."""
-    return any(is_number(cell) and _whole_number(cell) is None for cell in set(cells))
+    return any(is_number(cell) and whole_number(cell) is None for cell in set(cells))
 
 
 def default_target(source: Source) -> str | None:
@@ -164,12 +164,10 @@ def _classes(cells: Sequence[str], source: Source, column: str) -> tuple[Labels,
 
 def _commonest_spellings(values: Sequence[str]) -> dict[str, str]:
     """One name for "Active" and "active", or for "1" and "1.0"."""
-    spellings: dict[int | str, str] = {}
+    spellings: dict[str, str] = {}
     name_of = {}
     for cell, _ in Counter(values).most_common():
-        number = _whole_number(cell)
-        meaning = " ".join(cell.casefold().split()) if number is None else number
-        name_of[cell] = spellings.setdefault(meaning, cell)
+        name_of[cell] = spellings.setdefault(meaning(cell), cell)
     return name_of
 
 
@@ -197,25 +195,17 @@ def _is_target(column: str, values: Sequence[str]) -> bool:
         return False
     if not is_numeric(values) or name.endswith("id"):
         return looks_like_classes(values)
-    counts_rows = any(
-        all(cell == str(row) for row, cell in enumerate(values, start)) for start in (0, 1)
-    )
-    return not counts_rows or len(values) < 3
+    return not is_counting(values) or len(values) < 3
 
 
 def looks_like_classes(values: Sequence[str]) -> bool:
     """Whether values recur as classes do, and names or measurements do not."""
-    distinct = len({cell.casefold() for cell in values})
+    spellings = set(values)
+    distinct = len(
+        spellings if len(spellings) > 10 * MOST_CLASSES else set(map(meaning, spellings))
+    )
     few = distinct <= FEW_CLASSES and distinct <= max(2, 0.75 * len(values))
     return few or distinct <= min(MOST_CLASSES, len(values) / 5)
-
-
-def _whole_number(cell: str) -> int | None:
-    whole, _, fraction = cell.replace("−", "-").replace(",", ".").partition(".")
-    digits = whole[1:] if whole[:1] in ("+", "-") else whole
-    return (
-        int(whole) if digits.isdecimal() and len(digits) < 20 and not fraction.strip("0") else None
-    )
 
 
 def _present(cells: Sequence[str]) -> list[str]:

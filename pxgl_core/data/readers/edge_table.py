@@ -8,9 +8,10 @@ import numpy as np
 from pxgl_core.data import columns
 from pxgl_core.data.columns import choose_column, find_column, named_column, plain
 from pxgl_core.data.dataset import Note, offsets
+from pxgl_core.data.labels import meaning
 from pxgl_core.data.numbers import is_missing
 from pxgl_core.data.options import ImportOptions
-from pxgl_core.data.readers.label_table import graph_key, identifier, join_labels
+from pxgl_core.data.readers.label_table import graph_key, join_labels
 from pxgl_core.data.readers.network import Network, propose_features, read_network
 from pxgl_core.data.readers.node_table import Nodes, is_node_table, node_ids, read_nodes
 from pxgl_core.data.readers.table import Table
@@ -131,6 +132,10 @@ def _group_rows(
             if keys[owner] not in graphs:
                 graphs[keys[owner]] = Graph(owner)
             graphs[keys[owner]].rows.append(row)
+            if owner != (first := graphs[keys[owner]].name):
+                notes.append(
+                    Note("changed", table.place_of(row), f"'{owner}' was read as '{first}'.")
+                )
             if not targets[row]:
                 reason = "It has no target node, so it was read as a node without an edge."
                 notes.append(Note("info", table.place_of(row), reason))
@@ -159,10 +164,10 @@ def _graph_values(table: Table, column: str, graphs: Sequence[Graph]) -> list[st
     for graph in graphs:
         filled = [row for row in graph.rows if not is_missing(cells[row])]
         for row in filled:
-            if identifier(cells[row].casefold()) != identifier(cells[filled[0]].casefold()):
+            if cells[row] != cells[filled[0]] and meaning(cells[row]) != meaning(cells[filled[0]]):
                 raise InputError(
-                    f"{table.place_of(row)}: '{column}' is '{cells[row]}', but it is "
-                    f"'{cells[filled[0]]}' for the same graph on line {table.lines[filled[0]]}. "
+                    f"{table.place_of(row)}: '{column}' is {cells[row]!r}, but it is "
+                    f"{cells[filled[0]]!r} for the same graph on line {table.lines[filled[0]]}. "
                     "Give each graph one value, or name the column 'edge label'."
                 )
         values.append(cells[filled[0]] if filled else "")

@@ -15,7 +15,6 @@ from pxgl_core.data.files import File
 from pxgl_core.errors import InputError
 
 GRAPHML_ROOT = b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-EDGE_LISTS = (".edgelist", ".edges", ".edge", ".el")
 EDGE_SEPARATOR = re.compile(r"\s*[,;\t]\s*")
 
 
@@ -114,3 +113,4 @@ FORMATS: dict[str, tuple[str, Callable[[File], list[nx.Graph]]]] = {
     ".json": ("node-link JSON", _json),
     ".jsonl": ("node-link JSON", _json),
 }
+GRAPH_FILES = (*FORMATS, ".edgelist", ".edges", ".el")

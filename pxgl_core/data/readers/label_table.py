@@ -6,24 +6,24 @@ from collections.abc import Sequence
 from pxgl_core.data import columns
 from pxgl_core.data.columns import find_column, quoted
 from pxgl_core.data.dataset import Note
+from pxgl_core.data.labels import identifier
 from pxgl_core.data.readers.table import Table, read_table
 from pxgl_core.errors import InputError
 
 LABEL_FILE = re.compile(r"label|class|target|meta|^y$|^graphs$", re.I)
 FILE_PARTS = re.compile(
-    r"^.*[/\\](?=.*\.[a-z]{2,8}$)|\.(graphml|gml|gexf|json|edge\w*|el|txt|[ct]sv)$"
+    r"^.*[/\\](?=.*\.[a-z]{2,8}$)|\.(graphml|gml|gexf|json|edge\w*|el|txt|[ct]sv|mol|sdf)$"
 )
 
 
-def identifier(cell: str) -> str:
-    """The same for 7, 007 and 7.0, as a spreadsheet turns one into another."""
-    digits = cell.removesuffix(".0")
-    return (digits.lstrip("0") or "0") if digits.isdecimal() else cell
-
-
 def graph_key(cell: str) -> str:
-    """A graph's name without letter case, or the folder and ending of its file."""
-    return identifier(FILE_PARTS.sub("", cell.casefold()))
+    """The same for all ways to type one graph's name."""
+    return identifier(cell.casefold())
+
+
+def _file_key(cell: str) -> str:
+    """A label table may name a graph by the path of its file."""
+    return graph_key(FILE_PARTS.sub("", cell.casefold()))
 
 
 def join_labels(
@@ -50,9 +50,9 @@ def join_labels(
 def _key_column(table: Table, graph_names: Sequence[str]) -> str | None:
     if len(table.columns) < 2:
         return None
-    keys = set(map(graph_key, graph_names))
+    keys = set(map(_file_key, graph_names))
     shared = {
-        column: len(keys.intersection(map(graph_key, cells)))
+        column: len(keys.intersection(map(_file_key, cells)))
         for column, cells in table.columns.items()
     }
     named = find_column(shared, (*columns.GRAPH, *columns.NAME))
@@ -65,15 +65,15 @@ def _key_column(table: Table, graph_names: Sequence[str]) -> str | None:
 def _by_name(
     table: Table, key: str, graph_names: Sequence[str], notes: list[Note]
 ) -> dict[str, list[str]]:
-    keys = list(map(graph_key, graph_names))
+    keys = list(map(_file_key, graph_names))
     known = set(keys)
     if len(known) < len(keys):
-        raise InputError(f"{table.place} cannot tell graphs of one name apart. Rename their files.")
+        raise InputError(f"{table.place} cannot tell graphs of one name apart. Rename them.")
     others = {column: cells for column, cells in table.columns.items() if column != key}
     row_of: dict[str, int] = {}
     for row, cell in enumerate(table.columns[key]):
-        first = row_of.setdefault(graph_key(cell), row)
-        if graph_key(cell) not in known:
+        first = row_of.setdefault(_file_key(cell), row)
+        if _file_key(cell) not in known:
             notes.append(Note("skipped", table.place_of(row), f"There is no graph '{cell}'."))
         elif any(cells[row] != cells[first] for cells in others.values()):
             raise InputError(

@@ -16,11 +16,15 @@ from pxgl_core.progress import Progress
 SAMPLE_CELLS = 30
 
 
+def named_smiles(table: Table) -> str | None:
+    named = [name for name in table.columns if "smiles" in plain(name)]
+    return find_column(named, columns.SMILES) or next(iter(named), None)
+
+
 def smiles_column(table: Table) -> str | None:
     """The column that is named for SMILES, or else the one that holds the most of them."""
-    named = [name for name in table.columns if "smiles" in plain(name)]
-    if named:
-        return find_column(named, columns.SMILES) or named[0]
+    if named := named_smiles(table):
+        return named
     lengths = {name: _smiles_length(cells) for name, cells in table.columns.items()}
     return max(lengths, key=lengths.__getitem__) if any(lengths.values()) else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import comb
 
 import numpy as np
 
@@ -11,14 +12,14 @@ from pxgl_core.data.build import Labels, build_dataset
 from pxgl_core.data.columns import choose_column, find_column, named_column, plain, quoted
 from pxgl_core.data.dataset import Note, offsets
 from pxgl_core.data.labels import encode
-from pxgl_core.data.numbers import read_numbers
+from pxgl_core.data.numbers import is_counting, read_numbers
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.source import Columns, Reading
 from pxgl_core.data.targets import is_numeric
 from pxgl_core.errors import InputError
 
 UNKNOWN = "unknown"
-NAMED_NODES = 10  # in smaller graphs, labels that are all different may be chance
+CHANCE_PAIRS = 40  # so few pairs of nodes may all differ in their type by chance
 
 
 @dataclass(frozen=True)
@@ -138,12 +139,14 @@ def _simplifications(network: Network) -> list[Note]:
 
 def _names_nodes(network: Network, column: str) -> bool:
     """Whether a column tells nodes apart, as "label" does in most GML, instead of typing them."""
-    cells, bounds = network.node_columns[column], offsets(network.node_counts).tolist()
-    if is_numeric(cells) and plain(column) != "label":
+    cells, name = network.node_columns[column], plain(column)
+    if name != "label" and (name in columns.NODE_LABEL or is_numeric(cells)):
         return False
-    return max(network.node_counts) >= NAMED_NODES and all(
-        len(set(cells[start:stop])) == stop - start for start, stop in pairwise(bounds)
-    )
+    graphs = [cells[start:stop] for start, stop in pairwise(offsets(network.node_counts).tolist())]
+    if any(len(set(graph)) < len(graph) for graph in graphs):
+        return False
+    pairs = sum(comb(len(graph), 2) for graph in graphs)
+    return pairs > CHANCE_PAIRS or all(map(is_counting, graphs))
 
 
 def _known(label: str) -> str:

@@ -25,10 +25,15 @@ def open_graph_files(
     """Graphs named after their files, with any labels that the tables give them."""
     graphs: list[nx.Graph] = []
     names: list[str] = []
+    several_folders = len({file.folder for file in files}) > 1
+    stems_repeat = len({file.stem for file in files}) < len(files)
     for file in files:
         found = read_gin(file) if is_gin(file) else read_graphs(file)
+        for graph in found if several_folders else ():  # people sort graphs by class this way
+            graph.graph.setdefault("folder", file.folder)
         graphs += found
-        names += [file.stem] if len(found) == 1 else _names(found, len(names))
+        own = f"{file.folder}/{file.stem}" if stems_repeat else file.stem
+        names += [own] if len(found) == 1 else _names(found, len(names))
     return open_networkx(name, place, graphs, options, names, tables)
 
 

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from pxgl_core.data import columns
 from pxgl_core.data.columns import find_column, plain
 from pxgl_core.data.dataset import Note
-from pxgl_core.data.readers.label_table import graph_key, identifier
+from pxgl_core.data.labels import identifier
+from pxgl_core.data.numbers import SPREADSHEET_ERRORS
+from pxgl_core.data.readers.label_table import graph_key
 from pxgl_core.data.readers.table import Table
 from pxgl_core.errors import InputError
 
 ABOUT_NODES = re.compile(r"node|vert", re.I)
-NO_NODE = ("", "NA", "NaN", "nan", "NULL", "#N/A")
+# Fewer than the gaps of a target, since "ND" or "Na" may well name a node.
+NO_NODE = {"", "-", "NA", "N/A", "n/a", "NaN", "nan", "NULL", *SPREADSHEET_ERRORS}
 
 
 @dataclass

@@ -94,13 +94,14 @@ def _split_at_spaces(text: str, width: int) -> Rows:
     return {
         number: [cell.strip('"') for cell in line.strip().split(maxsplit=width - 1)]
         for number, line in enumerate(io.StringIO(text, newline=None), 1)
+        if _is_content([line])
     }
 
 
 def _is_content(cells: list[str]) -> bool:
     """Whether a row is more than blanks, a comment, or Excel's hint at the separator."""
     first = cells[0].lstrip() if cells else ""
-    return any(cells[1:]) or (bool(first) and not first.startswith(("#", "sep=")))
+    return any(cells[1:]) or (bool(first) and not first.startswith(("#", "% ", "sep=")))
 
 
 def _excel_sheets(file: File) -> list[Sheet]:

@@ -7,6 +7,8 @@ from pxgl_core.data import columns
 from pxgl_core.data.columns import choose_column
 from pxgl_core.data.files import File
 from pxgl_core.data.options import ImportOptions
+from pxgl_core.data.readers.label_table import join_labels
+from pxgl_core.data.readers.table import Table
 from pxgl_core.data.source import Reading, Source, stack_records
 from pxgl_core.progress import Progress
 
@@ -16,7 +18,9 @@ COUNTS_LINE = re.compile(r"[ 0-9]{6}.*V[23]000\s*")
 PROPERTY = re.compile(r"^>[^<\n]*<([^\n]+)>[^>\n]*\n((?:(?!>\s.*<)[^\n]*\S[^\n]*\n?)*)", re.M)
 
 
-def open_sdf(name: str, place: str, files: Sequence[File], options: ImportOptions) -> Source:
+def open_sdf(
+    name: str, place: str, files: Sequence[File], tables: Sequence[Table], options: ImportOptions
+) -> Source:
     blocks, places, records, fallbacks = [], [], [], []
     for file in files:
         texts = [
@@ -34,11 +38,15 @@ def open_sdf(name: str, place: str, files: Sequence[File], options: ImportOption
     named = choose_column(place, properties, options.name, columns.NAME)
     given = properties[named] if named else fallbacks
     names = [cell or fallback for cell, fallback in zip(given, fallbacks, strict=True)]
+    labels, notes = join_labels(tables, names)
+    properties |= labels
 
     def read(progress: Progress) -> Reading:
         from pxgl_core.data.readers.chemistry import parse_molfile, read_molecules
 
-        return read_molecules(name, blocks, parse_molfile, names, places.__getitem__, (), progress)
+        return read_molecules(
+            name, blocks, parse_molfile, names, places.__getitem__, notes, progress
+        )
 
     proposed = options.model_copy(update={"name": named or options.name})
     return Source(place, "SDF", read, proposed, properties, places.__getitem__, preview=properties)

@@ -11,6 +11,7 @@ from pxgl_core.data.smiles import is_smiles
 from pxgl_core.errors import InputError
 
 TITLE_ROWS = 30
+TOTALS = ("total", "totals", "grandtotal", "sum")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,10 @@ def read_table(sheet: Sheet, header_row: int | None = None) -> Table:
             f"{sheet.place}, line {too_long[0]} has more cells than the {width} of the header. "
             "Name every column, and put quotes around values that contain the separator."
         )
+    last = max(body, default=0)
+    if body and last not in too_long and plain(body[last][0]) in TOTALS and len(body) > 1:
+        del body[last]
+        notes.append(Note("skipped", f"{sheet.place}, line {last}", "It is a row of totals."))
     for line in too_long:
         del body[line]
         reason = f"It has more than the table's {width} cells. Is a separator not in quotes?"

@@ -7,7 +7,7 @@ from pxgl_core.data.columns import named_column, plain, quoted
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.edge_table import end_columns, graph_column, open_edge_table
 from pxgl_core.data.readers.label_table import LABEL_FILE
-from pxgl_core.data.readers.molecule_table import open_molecule_table, smiles_column
+from pxgl_core.data.readers.molecule_table import named_smiles, open_molecule_table, smiles_column
 from pxgl_core.data.readers.node_table import is_node_table
 from pxgl_core.data.readers.table import Table, read_table
 from pxgl_core.data.source import Reading, Source
@@ -63,7 +63,9 @@ def _open_table(name: str, table: Table, others: Sequence[Table], options: Impor
     if options.smiles:
         smiles = named_column(table.place, table.columns, options.smiles)
         return open_molecule_table(name, table, smiles, options)
-    first, second = end_columns(table) or (None, None)
+    # Beside SMILES, "source" and "target" are where a compound came from and what it binds.
+    molecules = options.smiles is None and named_smiles(table)
+    first, second = (None if molecules else end_columns(table)) or (None, None)
     first, second = options.source_node or first, options.target_node or second
     if first and second:
         return open_edge_table(name, table, (first, second), others, options)

@@ -16,6 +16,7 @@ from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.tu_matrix import read_matrix, refuse_rows
 from pxgl_core.data.readers.tu_readme import Legend, read_legend
 from pxgl_core.data.source import Reading, Source
+from pxgl_core.data.targets import holds_fractions
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
@@ -52,7 +53,7 @@ def open_tu(place: str, files: Sequence[File], options: ImportOptions) -> Source
         options,
         properties,
         place_of=lambda record: f"{place}, graph id {record + 1}",
-        classes="graph_labels",
+        classes=None if holds_fractions(properties.get("graph_labels", ())) else "graph_labels",
         preview=properties,
     )
 
@@ -156,7 +157,7 @@ def _attributes(file: File | None, nodes: int) -> np.ndarray:
 
 
 def _lines(file: File) -> list[str]:
-    return list(filter(None, map(str.strip, file.text().split("\n"))))
+    return list(filter(None, map(str.strip, file.text().splitlines())))
 
 
 def _check_length(file: File, found: int, expected: int, kind: str) -> None:

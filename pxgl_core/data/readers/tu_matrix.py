@@ -27,14 +27,15 @@ def read_matrix(file: File, dtype: type, most_rows: int, width: int | None = Non
             for batch in csv.open_csv(
                 stream,
                 csv.ReadOptions(column_names=names, use_threads=False),
-                csv.ParseOptions(quote_char=False, invalid_row_handler=_skip_blank),
+                csv.ParseOptions(quote_char=False),
                 csv.ConvertOptions(column_types=types, null_values=[]),
             ):
                 rows += len(batch)
                 check_limit(file.place, rows, most_rows, "lines")
                 blocks.append(np.asarray(batch.to_tensor(row_major=True)))
-    except pa.ArrowInvalid as error:
-        raise _first_bad_line(file, dtype, len(names)) from error
+    except pa.ArrowInvalid:
+        lines = _checked_lines(file, dtype, len(names), most_rows)
+        return np.loadtxt(lines, dtype, delimiter=",", ndmin=2)
     return np.concatenate(blocks)
 
 
@@ -45,21 +46,18 @@ def refuse_rows(file: File, bad: np.ndarray, problem: str) -> None:
         raise _line_error(file, number, line, problem)
 
 
-def _skip_blank(row: csv.InvalidRow) -> str:
-    return "error" if row.text.strip() else "skip"
-
-
-def _first_bad_line(file: File, dtype: type, width: int) -> InputError:
-    """Find again, slowly, what the table reader stopped at: it does not count blank lines."""
+def _checked_lines(file: File, dtype: type, width: int, most_rows: int) -> Iterator[str]:
+    """Go slowly through a file that the table reader stopped in, since it names no line."""
     whole = np.issubdtype(dtype, np.integer)
-    number = r"-?\d{1,9}" if whole else r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
-    row = re.compile(rf"{number}(\s*,\s*{number}){{{width - 1}}}", re.ASCII)
+    number = r"[+-]?\d{1,9}" if whole else r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+    row = re.compile(rf"{number}( *, *{number}){{{width - 1}}}", re.ASCII)
     noun = "whole number" if whole else "number"
     wanted = f"one {noun}" if width == 1 else f"{width} {noun}s separated by commas"
     for place, line in _lines(file):
+        check_limit(file.place, place, most_rows, "lines")
         if not row.fullmatch(line):
-            return _line_error(file, place, line, f"is not {wanted}")
-    return InputError(f"{file.place}: every line must be {wanted}. Remove anything else.")
+            raise _line_error(file, place, line, f"is not {wanted}")
+        yield line
 
 
 def _line_error(file: File, number: int, line: str, problem: str) -> InputError:

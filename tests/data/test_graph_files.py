@@ -1,0 +1,94 @@
+import json
+
+import networkx as nx
+import pytest
+
+from pxgl_core.data.loading import load
+from pxgl_core.errors import InputError
+
+FORMATS = {
+    "graphml": lambda graph: "\n".join(nx.generate_graphml(graph)),
+    "gml": lambda graph: "\n".join(nx.generate_gml(graph)),
+    "gexf": lambda graph: "\n".join(nx.generate_gexf(graph)),
+    "json": lambda graph: json.dumps(nx.node_link_data(graph, edges="links")),
+    "edgelist": lambda graph: "\n".join(nx.generate_edgelist(graph)),
+    "txt": lambda graph: "# edges\n" + "\n".join(nx.generate_edgelist(graph, data=False)),
+    "csv": lambda graph: "Source,Target\n" + "\n".join(nx.generate_edgelist(graph, ",", False)),
+}
+PATHS = {"g10": nx.path_graph(4), "g2": nx.path_graph(3), "g1": nx.path_graph(2)}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    "labels", ["a\nb\na\n", "class\na\nb\na\n", "file,y\ng10.{0},a\nG1,a\ndata/g2.{0},b\n"]
+)
+def test_a_folder_of_graphs_is_labelled_in_order_or_by_name(write, suffix, labels):
+    files = {f"{name}.{suffix}": FORMATS[suffix](graph) for name, graph in PATHS.items()}
+    dataset = load(write("a.zip", files | {"Labels.txt": labels.format(suffix)}))
+    assert dataset.graph_names == ("g1", "g2", "g10")
+    assert dataset.edge_counts.tolist() == [1, 2, 3]
+    assert dataset.targets.tolist() == [0, 1, 0]
+    assert dataset.degree_labels
+
+
+@pytest.mark.parametrize("suffix", ["graphml", "gml", "json"])
+def test_labels_and_attributes_come_from_the_files(write, contents, reported, suffix):
+    graph = nx.MultiDiGraph([(0, 1), (0, 1), (1, 0), (1, 1)], toxic="yes")
+    graph.add_nodes_from([(0, {"atom": "é", "mass": 1.5}), (1, {"atom": "N", "mass": 14.0})])
+    dataset = load(write(f"a.{suffix}", FORMATS[suffix](graph)))
+    assert contents(dataset) == [("yes", ["é", "N"], [(0, 1)])]
+    assert dataset.attributes.tolist() == [[1.5], [14]]
+    assert len(reported(dataset, "changed")) == 3
+
+
+def test_json_may_hold_many_graphs_and_link_nodes_by_name(write):
+    graph = {"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": "b", "target": "a"}]}
+    dataset = load(write("a.json", json.dumps([graph | {"label": 0}, graph | {"label": 1}])))
+    assert (dataset.edge_counts.tolist(), dataset.targets.tolist()) == ([1, 1], [0, 1])
+
+
+def test_folders_may_be_the_classes(write):
+    files = {"all/ill/1.edgelist": "1 2", "all/well/1.edgelist": "1 2\n2 3", "all/well/2.el": "1 2"}
+    dataset = load(write("a.zip", files))
+    assert dataset.class_sizes == {"ill": 1, "well": 2}
+    assert dataset.graph_names == ("ill/1", "well/1", "well/2")
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.gml": "graph [ node [ id"}, "a.gml cannot be read as GML"),
+        ({"a.graphml": "<graphml><graph>"}, "a.graphml cannot be read as GraphML"),
+        ({"a.json": '{"rows": []}'}, "needs a list 'nodes'"),
+        ({"a.json": '{"nodes": [{"id": 1}], "edges": [{"source": 1, "target": 2}]}'}, "not listed"),
+        ({"a.edgelist": "1 2\n0 1 0 1 0 1\n"}, "a.edgelist, line 2"),
+        ({"a.txt": "2\n2 0\n0 1 1\n0 1 5\n"}, "a.txt, near line 4"),
+        ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "0\n1\n1\n"}, "3 labels for 2 graphs"),
+    ],
+)
+def test_a_broken_graph_file_is_named(write, files, message):
+    with pytest.raises(InputError, match=message):
+        load(write("folder", files))
+
+
+@pytest.mark.parametrize(
+    ("name", "graphs", "nodes", "edges", "classes"),
+    [
+        ("MUTAG_gml_folder.zip", 188, 3371, 3721, {"-1": 63, "1": 125}),
+        ("MUTAG_double_slash.zip", 188, 3371, 3721, {"-1": 63, "1": 125}),
+        ("MUTAG_cleaned_graphml_folder.zip", 135, 2545, 2813, {}),
+        ("MUTAG_cleaned_edgelist_folder.zip", 135, 2545, 2813, {}),
+        ("IMDBBINARY_gin_text_macos.zip", 1000, 19773, 96531, {"0": 500, "1": 500}),
+        ("karate.gml", 1, 34, 78, {}),
+        ("miserables.json", 1, 77, 254, {}),
+    ],
+)
+def test_public_files_have_their_counts(shared, name, graphs, nodes, edges, classes):
+    dataset = load(shared / "graph-files" / name)
+    sizes = len(dataset), dataset.node_counts.sum(), dataset.edge_counts.sum()
+    assert (sizes, dataset.class_sizes) == ((graphs, nodes, edges), classes)
+
+
+def test_a_gml_label_is_a_type_only_where_it_repeats(shared):
+    assert len(load(shared / "graph-files" / "MUTAG_gml_folder.zip").node_label_names) == 7
+    assert load(shared / "graph-files" / "karate.gml").node_label_names == ("Mr. Hi", "Officer")
