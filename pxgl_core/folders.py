@@ -8,6 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from pxgl_core.errors import InputError
+
 
 def home(*parts: str) -> Path:
     """A folder under `PXGL_HOME`, created on first use."""
@@ -32,3 +34,13 @@ def atomic_write(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_output(path: Path, content: bytes) -> None:
+    """Write a file that the user named."""
+    try:
+        with atomic_write(path) as scratch:
+            scratch.write_bytes(content)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be written: {reason}. Choose another place.") from None

@@ -27,6 +27,9 @@ class Counted:
     patterns: tuple[Pattern, ...]
     censuses: tuple[Census, ...]
     budget: int | None
+    seed: int  # 0, except to see how much the sampling alone matters
+    # [nodes, labels], added to the one-hot labels by a model that reads real-valued features.
+    label_noise: sparse.csr_array | None = None
 
     def __getitem__(self, name: str) -> Census:
         return self.censuses[[pattern.name for pattern in self.patterns].index(name)]
@@ -56,7 +59,7 @@ def count_patterns(
             if path:
                 _write(path, census)
         censuses.append(census)
-    return Counted(dataset, tuple(patterns), tuple(censuses), budget)
+    return Counted(dataset, tuple(patterns), tuple(censuses), budget, seed)
 
 
 def _cache_path(dataset: Dataset, pattern: Pattern, budget: int | None, seed: int) -> Path:

@@ -143,7 +143,7 @@ def _has_branch(links: np.ndarray, row: int, size: int, link: int) -> bool:
     """Whether a tree has a node of degree 3 once `link` is added."""
     once = twice = thrice = 0
     for position in range(1, size + 1):
-        ends = (link if position == size else np.int64(links[row, position])) | 1 << position
+        ends = (link if position == size else links[row, position]) | 1 << position
         thrice |= twice & ends
         twice |= once & ends
         once |= ends

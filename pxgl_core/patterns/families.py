@@ -112,7 +112,7 @@ FAMILIES = {
         sizes=(4, 6),
         limits=(4, 10),
         step=lambda k: Step(anchor=0, above=[k - 1] if k > 1 else [], apart=range(1, k)),
-        within=("graphlet", "tree"),
+        within=("graphlet", "tree", "subtree"),
     ),
     "subtree": Family(
         "Subtrees",

@@ -55,3 +55,22 @@ def arcs_between(
         start, stop = edge_offsets[source], edge_offsets[source + 1]
         arcs[i] = first_above(neighbours, start, stop, ends[i] - 1)
     return arcs
+
+
+@njit(cache=True, nogil=True)
+def is_simple(node_offsets: np.ndarray, edge_offsets: np.ndarray, neighbours: np.ndarray) -> bool:
+    """Whether all neighbour lists are ascending, free of loops, inside their graph and mutual."""
+    answered = edge_offsets.copy()
+    for graph in range(len(node_offsets) - 1):
+        first, size = node_offsets[graph], node_offsets[graph + 1] - node_offsets[graph]
+        for node in range(size):
+            previous = -1
+            for other in neighbours[edge_offsets[first + node] : edge_offsets[first + node + 1]]:
+                if not previous < other < size or other == node:
+                    return False
+                reply = answered[first + other]
+                if reply >= edge_offsets[first + other + 1] or neighbours[reply] != node:
+                    return False
+                answered[first + other] += 1
+                previous = other
+    return True

@@ -12,7 +12,7 @@ from pxgl_core.patterns.keys import fill_keys, new_workspace
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.patterns.rules import Rule, rules_of
 
-BUDGET = 2048  # candidates tried per graph, pattern and size
+BUDGET = 4096  # candidates tried per graph, pattern and size
 EXACT_LIMIT = 16_000_000  # the same, for exact counts: past it they are refused
 MOST_SMARTS_MATCHES = 100_000
 

@@ -1,0 +1,44 @@
+from typing import Annotated
+
+import typer
+
+from pxgl_core.cli import options
+from pxgl_core.cli.output import print_json, print_table, progress_bar
+
+
+def command(
+    data: options.Data,
+    patterns: options.Patterns = None,
+    own: options.OwnPatterns = None,
+    smarts: options.Smarts = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Never estimate; may be slow.")] = False,
+    target: options.Target = None,
+    threshold: options.Threshold = None,
+    json: options.Json = False,
+) -> None:
+    """Count each pattern in each graph."""
+    import pandas as pd
+
+    from pxgl_core.data.loading import load
+    from pxgl_core.patterns.families import SEVEN
+    from pxgl_core.patterns.pattern import parse_patterns
+    from pxgl_core.runs.api import count
+
+    chosen = [*parse_patterns(SEVEN if patterns is None else patterns)]
+    chosen += options.own_patterns(own, smarts)
+    with progress_bar() as progress:
+        dataset = load(
+            data, target=target, threshold=threshold, unlabelled=target is None, progress=progress
+        )
+        counts = count(dataset, chosen, exact=exact, progress=progress)
+    estimated = counts.attrs["estimated"]
+    if json:
+        print_json({"counts": counts.to_dict("list"), "estimated": estimated})
+        return
+    summary = {
+        "occurrences": counts.astype(float).sum().map("{:,.0f}".format),
+        "graphs with one": (counts > 0).sum(),
+        "graphs estimated": pd.Series(estimated).map(len),
+    }
+    print(f"{dataset.name}: {len(dataset):,} graphs. Add --json for each graph's counts.")
+    print_table(pd.DataFrame(summary).reset_index(names="pattern"))

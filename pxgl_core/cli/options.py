@@ -1,0 +1,44 @@
+"""Arguments that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pxgl_core.errors import InputError
+
+if TYPE_CHECKING:
+    from pxgl_core.patterns.pattern import Pattern
+
+Data = Annotated[str, typer.Argument(help="A TU name, a built-in set's name, or a path.")]
+RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or an exported run file.")]
+Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column with the classes.")]
+Threshold = Annotated[
+    float | None, typer.Option(help="Cut a numeric target into two classes here.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Patterns = Annotated[
+    str | None, typer.Option(help="Such as path,cycle or, with sizes, cycle:5-6,subtree:2.")
+]
+OwnPatterns = Annotated[
+    list[str] | None,
+    typer.Option("--own", metavar="NAME=EDGES", help="Your own pattern, such as square=a-b-c-d-a."),
+]
+Smarts = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=SMARTS", help="Your own pattern, for molecules.")
+]
+
+
+def own_patterns(own: list[str] | None, smarts: list[str] | None) -> list["Pattern"]:
+    """Options that share a name make one pattern."""
+    from pxgl_core.patterns.pattern import custom_pattern
+
+    parts: dict[str, tuple[list[str], list[str]]] = {}
+    for kind, texts in enumerate((own, smarts)):
+        for text in texts or ():
+            name, equals, definition = text.partition("=")
+            if not equals:
+                raise InputError(f"Give the pattern {text!r} a name, as in mine={text}.")
+            parts.setdefault(name, ([], []))[kind].append(definition)
+    return [
+        custom_pattern(name, *edges, smarts=queries) for name, (edges, queries) in parts.items()
+    ]

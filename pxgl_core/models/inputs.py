@@ -1,0 +1,166 @@
+"""From a census to the GNN's inputs, with a vocabulary chosen on the training graphs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from pxgl_core.data.dataset import ranges
+from pxgl_core.hashing import name_hashes
+from pxgl_core.models.cells import Cells
+from pxgl_core.models.config import Config
+from pxgl_core.models.gcn import Batch, Sparse, make_batch
+from pxgl_core.models.sample import largest, trusted_columns, visible_counts
+from pxgl_core.patterns.census import positions_in
+from pxgl_core.patterns.counted import Counted
+from pxgl_core.patterns.occurrences import find_keyed
+from pxgl_core.patterns.pattern import MOST_NODES
+from pxgl_core.patterns.subgraphs import Subgraphs, examples, gather
+
+MOST_LABELS = 4096
+
+
+class PatternInput(NamedTuple):
+    """One pattern in some graphs: z = weights · F(batch), plus the vectors that are looked up."""
+
+    weights: Sparse  # [graphs, subgraphs]
+    columns: np.ndarray  # per subgraph: its column in the census
+    slots: np.ndarray  # per subgraph: its place in the vocabulary, or -1
+    subgraphs: Subgraphs | None  # None for rooted subtrees, which are only looked up
+    batch: Batch | None
+    cell_weights: Sparse | None  # [graphs, cells]
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    config: Config
+    keys: tuple[np.ndarray, ...]  # per pattern, ascending
+    trust: tuple[np.ndarray, ...]  # per pattern and key
+    node_labels: np.ndarray  # hashes, ascending
+    edge_labels: np.ndarray
+    attributes: int  # how many attributes the GCN reads itself
+    cells: Cells | None
+
+    @classmethod
+    def fit(cls, counted: Counted, train: np.ndarray, config: Config) -> "Vocabulary":
+        dataset, counting = counted.dataset, config.encoder == "counting"
+        keys, trust = [], []
+        for m, census in enumerate(counted.censuses):
+            counts = visible_counts(counted, m, train, config)
+            columns, factors = trusted_columns(census, counts, config.vocabulary)
+            keys.append(census.keys[columns])
+            trust.append(factors)
+        seen = dataset.subset(train)
+        return cls(
+            config,
+            tuple(keys),
+            tuple(trust),
+            _common_hashes(seen.node_labels, dataset.node_label_names),
+            _common_hashes(seen.edge_labels, dataset.edge_label_names),
+            0 if counting or dataset.node_label_names else dataset.attributes.shape[1],
+            Cells.fit(dataset, train) if counting else None,
+        )
+
+    @property
+    def feature_count(self) -> int:
+        """Columns of X: node labels, attributes, then edge labels, degree and size."""
+        structure = len(self.edge_labels) + 2 * (MOST_NODES + 1)
+        counting = self.config.encoder == "counting"
+        return len(self.node_labels) + self.attributes + counting * structure
+
+    def inputs(
+        self, counted: Counted, graphs: np.ndarray, *, in_place: bool = False, device: str = "cpu"
+    ) -> list[PatternInput]:
+        """Each distinct subgraph once or, `in_place`, one real occurrence of it per graph."""
+        dataset, counting = counted.dataset, self.config.encoder == "counting"
+        in_place = in_place or bool(self.attributes) or counted.label_noise is not None
+        covered = [census.coverage > 0 for census in counted.censuses]
+        cell_counts = self.cells.counts(dataset, covered) if self.cells else None
+        inputs = []
+        for m, (pattern, census) in enumerate(zip(counted.patterns, counted.censuses, strict=True)):
+            counts = visible_counts(counted, m, graphs, self.config)
+            slots = positions_in(self.keys[m], census.keys)
+            rooted = pattern.family == "subtree"
+            if counting or rooted:
+                counts.data *= slots[counts.indices] >= 0
+                counts.eliminate_zeros()
+            lengths = np.diff(counts.indptr)
+            if counting:
+                values = np.log1p(counts.data) * self.trust[m][slots[counts.indices]]
+            else:
+                values = 1 / np.repeat(lengths, lengths)
+            subgraphs: Subgraphs | None
+            if in_place and not rooted:
+                columns, places = counts.indices, np.arange(counts.nnz)
+                subgraphs = _occurrences(counted, m, graphs, counts)
+            else:
+                used = np.bincount(counts.indices, minlength=len(census.keys)) > 0
+                columns, places = np.flatnonzero(used), (np.cumsum(used) - 1)[counts.indices]
+                subgraphs = None if rooted else examples(dataset, census, columns)
+            weights = sparse.csr_array((values, places, counts.indptr), (len(graphs), len(columns)))
+            inputs.append(
+                PatternInput(
+                    Sparse(weights, device),
+                    columns,
+                    slots[columns],
+                    subgraphs,
+                    None if subgraphs is None else self.batch(counted, subgraphs, device),
+                    Sparse(cell_counts[m][graphs].log1p(), device) if cell_counts else None,
+                )
+            )
+        return inputs
+
+    def batch(self, counted: Counted, subgraphs: Subgraphs, device: str = "cpu") -> Batch:
+        """The GCN's input. An unknown label, and any label of a bare shape, is a row of zeros."""
+        dataset, nodes, owners = counted.dataset, np.arange(len(subgraphs.nodes)), subgraphs.owners
+        bare = subgraphs.bare[owners] & bool(dataset.node_label_names or dataset.edge_label_names)
+
+        def one_hot(rows: np.ndarray, codes: np.ndarray, width: int) -> sparse.csr_array:
+            known = codes >= 0
+            entries = (np.ones(known.sum()), (rows[known], codes[known]))
+            return sparse.csr_array(entries, (len(nodes), width))
+
+        known = positions_in(self.node_labels, name_hashes(dataset.node_label_names))
+        labels = np.where(bare, -1, known[dataset.node_labels[subgraphs.nodes]])
+        blocks = [
+            one_hot(nodes, labels, len(self.node_labels)),
+            sparse.csr_array(dataset.attributes[subgraphs.nodes, : self.attributes]),
+        ]
+        if counted.label_noise is not None:
+            noise = counted.label_noise[subgraphs.nodes].tocoo()
+            read = ~bare[noise.row] & (known[noise.col] >= 0)
+            entries = (noise.data[read], (noise.row[read], known[noise.col[read]]))
+            blocks[0] = blocks[0] + sparse.csr_array(entries, blocks[0].shape)
+        if self.config.encoder == "counting":
+            ends = subgraphs.edges.ravel()
+            bonds = positions_in(self.edge_labels, name_hashes(dataset.edge_label_names))
+            bonds = np.where(bare[ends], -1, bonds[np.repeat(subgraphs.edge_labels, 2)])
+            blocks += [
+                one_hot(ends, bonds, len(self.edge_labels)),
+                one_hot(nodes, np.bincount(ends, minlength=len(nodes)), MOST_NODES + 1),
+                one_hot(nodes, subgraphs.sizes[owners], MOST_NODES + 1),
+            ]
+        return make_batch(sparse.hstack(blocks, "csr"), subgraphs.edges, subgraphs.sizes, device)
+
+
+def _common_hashes(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
+    return np.sort(name_hashes(names)[largest(np.bincount(labels), MOST_LABELS)])
+
+
+def _occurrences(
+    counted: Counted, m: int, graphs: np.ndarray, counts: sparse.csr_array
+) -> Subgraphs:
+    """One occurrence for each entry of `counts`."""
+    pattern, census = counted.patterns[m], counted.censuses[m]
+    nodes = np.empty((counts.nnz, pattern.largest), np.int32)
+    links = np.empty((counts.nnz, pattern.largest), np.uint16)
+    lengths = np.diff(counts.indptr)
+    for row in np.flatnonzero(lengths):
+        entries = ranges(counts.indptr[[row]], lengths[[row]])
+        found, *both = find_keyed(counted.dataset, graphs[row], pattern, counted.budget)
+        keys, firsts = np.unique(np.concatenate(both), return_index=True)
+        chosen = firsts[positions_in(keys, census.keys[counts.indices[entries]])] % len(found.nodes)
+        nodes[entries], links[entries] = found.nodes[chosen], found.links[chosen]
+    bare = census.is_shape[counts.indices]
+    return gather(counted.dataset, np.repeat(graphs, lengths), nodes, links, bare)

@@ -1,0 +1,56 @@
+"""One call from data to a run, or to counts."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pxgl_core.data.loading import load
+from pxgl_core.models.config import configure
+from pxgl_core.patterns.counted import count_patterns
+from pxgl_core.patterns.families import SEVEN
+from pxgl_core.patterns.occurrences import BUDGET
+from pxgl_core.patterns.pattern import Pattern, parse_patterns
+from pxgl_core.progress import Progress, silent
+from pxgl_core.runs.run import Run
+from pxgl_core.runs.store import create_run
+from pxgl_core.runs.trainer import train_stored
+from pxgl_core.training.plan import make_plan
+
+
+def train(
+    data: Any,
+    *,
+    splits: str | Path | None = None,
+    name: str = "",
+    source: str = "",
+    progress: Progress = silent,
+    **settings: Any,
+) -> Run:
+    """Train on anything that `load` takes, and store the run. `settings` are `Config`'s fields."""
+    config = configure(**settings)
+    plan = make_plan(load(data, progress=progress), config, splits)
+    if not source and isinstance(data, str | os.PathLike):
+        source = shlex.quote(Path(data).name)
+    stored = create_run(plan, name=name, source=source, splits_file=Path(splits or "").name)
+    return train_stored(stored, progress, plan)
+
+
+def count(
+    data: Any,
+    patterns: str | Iterable[str | Pattern] = SEVEN,
+    *,
+    exact: bool = False,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """Occurrences of each pattern in each graph. `attrs["estimated"]` lists the inexact ones."""
+    chosen, dataset = parse_patterns(patterns), load(data, unlabelled=True, progress=progress)
+    counted = count_patterns(dataset, chosen, budget=None if exact else BUDGET, progress=progress)
+    table = pd.DataFrame({p.name: counted[p.name].totals.round().astype(int) for p in chosen})
+    table.attrs["estimated"] = {
+        p.name: (~counted[p.name].exact).nonzero()[0].tolist() for p in chosen
+    }
+    return table.rename_axis("graph")

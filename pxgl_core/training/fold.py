@@ -1,0 +1,107 @@
+"""One fold: a fitted model and what it says about the graphs it never saw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pxgl_core.models.config import Config
+from pxgl_core.models.model import Arrays, Head, Readout, nested, under
+from pxgl_core.patterns.counted import Counted
+from pxgl_core.training.controls import Controls, Problem, fit_controls
+from pxgl_core.training.splits import Split, hold_back
+from pxgl_core.training.task import Epoch, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    split: Split
+    readout: Readout
+    encoder_arrays: Arrays
+    parts: np.ndarray  # [patterns, held-out graphs, dim]
+    controls: Controls
+    history: np.ndarray  # [epochs, 2 + patterns]: loss, validation score, λ
+    validation_score: float  # NaN if unsupervised
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        return self.readout.probabilities(self.parts)
+
+    def arrays(self) -> Arrays:
+        layers = self.readout.head.layers
+        return {
+            **nested("split", self.split._asdict()),
+            **nested("controls", self.controls._asdict()),
+            **nested("encoder", self.encoder_arrays),
+            **{f"matrix.{depth}": matrix for depth, (matrix, _) in enumerate(layers)},
+            **{f"bias.{depth}": bias for depth, (_, bias) in enumerate(layers)},
+            "weights": self.readout.weights,
+            "resting": self.readout.resting,
+            "parts": self.parts,
+            "history": self.history,
+            "validation_score": np.array([self.validation_score]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Fold":
+        depths = range(len(under("bias", arrays)))
+        head = Head(tuple((arrays[f"matrix.{depth}"], arrays[f"bias.{depth}"]) for depth in depths))
+        return cls(
+            Split(**under("split", arrays)),
+            Readout(arrays["weights"], arrays["resting"], head),
+            under("encoder", arrays),
+            arrays["parts"],
+            Controls(**under("controls", arrays)),
+            arrays["history"],
+            float(arrays["validation_score"][0]),
+        )
+
+
+def fit_fold(
+    counted: Counted,
+    config: Config,
+    split: Split,
+    number: int = 0,
+    *,
+    clusters: int | None = None,
+    on_epoch: Callable[[Epoch], None] = lambda epoch: None,
+) -> Fold:
+    """Fit one model and its controls. `clusters` is read only without supervision."""
+    if config.method == "gnn":
+        from pxgl_core.training.fit_gnn import fit_gnn as fit
+    else:
+        from pxgl_core.training.fit_kernel import fit_kernel as fit
+
+    history = []
+
+    def record(epoch: Epoch) -> None:
+        history.append([epoch.loss, epoch.validation, *epoch.weights])
+        on_epoch(epoch)
+
+    dataset, seed = counted.dataset, config.seed * 1000 + number
+    seen = np.concatenate([split.train, split.validation])
+    classes = dataset.targets[seen if config.supervised else seen[:0]]
+    outputs = len(dataset.class_names) if config.supervised else clusters
+    task = Task(
+        counted, config, split.train, split.validation, classes, outputs, seed % 2**32, record
+    )
+    (encoder, readout), score = fit(task)
+    parts = encoder.parts(counted, split.test)
+    if config.supervised:
+        problem = Problem(split, dataset.targets, len(dataset.class_names))
+    else:
+        # The controls then ask how much of the clustering simpler models can retrace.
+        probabilities, rng = readout.probabilities(parts), np.random.default_rng(seed)
+        found = probabilities.argmax(axis=1)
+        inner = Split(*hold_back(split.test, found, split.test, rng), split.test)
+        problem = Problem(inner, found, probabilities.shape[1])
+    return Fold(
+        split,
+        readout,
+        encoder.arrays(),
+        parts,
+        fit_controls(counted, problem, encoder.cells),
+        np.array(history, float).reshape(-1, 2 + len(config.patterns)),
+        np.nan if score is None else score,
+    )
