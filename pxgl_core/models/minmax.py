@@ -1,11 +1,12 @@
 """Kernels between rows of sparse count matrices."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numba import njit
 from scipy import sparse
+
+from pxgl_core.cores import usable_cores
 
 DENSE_SHARE = 0.04  # from here on, a column is quicker to scan whole than to index
 
@@ -24,7 +25,7 @@ def minmax_kernel(rows: sparse.csr_array, references: sparse.csr_array) -> np.nd
     def fill(start: int) -> None:
         _fill_minmax(left, right, dense, dense_row, sums, start, kernel[start : start + 128])
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         list(pool.map(fill, range(0, len(kernel), 128)))
     return kernel
 

@@ -3,7 +3,6 @@
 It fits nothing. A graph's row depends on that graph alone, whatever file or batch it comes in.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import Dataset, offsets
 from pxgl_core.errors import InputError
 from pxgl_core.patterns.graphs import Graphs
@@ -104,7 +104,7 @@ def take_census(
 
     parts: list[Entries] = []
     starts = range(0, len(dataset), step)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 16 if budget else 2)) as pool:
+    with ThreadPoolExecutor(min(usable_cores(), 16 if budget else 2)) as pool:
         try:
             for done, chunk in enumerate(pool.map(count_from, starts), 1):
                 parts += chunk

@@ -25,12 +25,12 @@ LEAST_GAIN = 1e-4  # in validation Brier score: less than this does not prolong 
 class Learner(nn.Module):
     """The branches of the patterns that occur, λ and the classifier, tied to one task's graphs."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, vocabulary: Vocabulary | None = None) -> None:
         super().__init__()
         config = self.config = task.config
         self.random = torch.Generator().manual_seed(task.seed)
         self.present, self.train_count = task.present(), len(task.train)
-        vocabulary = Vocabulary.fit(task.counted, task.train, config)
+        vocabulary = vocabulary or Vocabulary.fit(task.counted, task.train, config)
         self.encoder = GnnEncoder(vocabulary, self.random)
         self.network = self.encoder.network
         inputs = vocabulary.inputs(task.counted, task.graphs, device=config.device)
@@ -104,9 +104,10 @@ def _numpy(tensor: Tensor) -> np.ndarray:
     return tensor.detach().cpu().numpy().astype(np.float64)
 
 
-def fit_gnn(task: Task) -> Fitted:
+def fit_gnn(task: Task, vocabulary: Vocabulary | None = None) -> Fitted:
+    """Fits that share a seed and a `vocabulary` start from the same weights."""
     check_device(task.config.device)
-    learner = Learner(task)
+    learner = Learner(task, vocabulary)
     score = None
     if task.config.supervised:
         score = _fit_classes(learner, task)

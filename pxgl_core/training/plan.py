@@ -1,6 +1,5 @@
 """From data and settings to fitted folds."""
 
-import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import NO_CLASS, Dataset
 from pxgl_core.data.duplicates import duplicate_groups
 from pxgl_core.errors import InputError
@@ -92,7 +92,7 @@ def fit_folds(
     if config.method == "gnn":
         import torch  # noqa: F401
 
-    cores = os.cpu_count() or 1
+    cores = usable_cores()
     entries = sum(census.counts.nnz for census in counted.censuses)
     if config.method == "egk":
         entries += min(len(plan.dataset), 7000) ** 2 // 5
