@@ -13,6 +13,7 @@ import pandas as pd
 from pxgl_core.data.loading import load
 from pxgl_core.errors import InputError
 from pxgl_core.explain.attribution import Explanation, explain_graphs
+from pxgl_core.explain.bounds import DriftBounds, drift_bounds
 from pxgl_core.explain.contrast import distinctive_subgraphs
 from pxgl_core.explain.faithfulness import faithfulness
 from pxgl_core.explain.finding import finding
@@ -21,7 +22,9 @@ from pxgl_core.explain.perturbation import Perturbation
 from pxgl_core.explain.prediction import Predictions, predict
 from pxgl_core.explain.projections import Spaces, embed_fold, separation
 from pxgl_core.explain.robustness import Probe, Response
-from pxgl_core.runs import files
+from pxgl_core.explain.stability import RETRAININGS, Stability
+from pxgl_core.progress import Progress, silent
+from pxgl_core.runs import extras, files
 from pxgl_core.runs.exchange import SUFFIX, export_run, import_run
 from pxgl_core.runs.store import StoredRun, find_run
 from pxgl_core.training.trained import NEVER_HELD_OUT, Trained
@@ -93,6 +96,18 @@ class Run(Trained):
         """Change the held-out graphs, or `most` of them. See `Perturbation` for the strengths."""
         perturbation = Perturbation(**strengths)
         return Probe(self, most=most).respond(perturbation, seed)
+
+    def bounds(self, graph: int, *, seed: int = 0, **strengths: float) -> DriftBounds:
+        """Change one graph, and set the drift of g beside the bounds on it."""
+        return drift_bounds(self, graph, Perturbation(**strengths), seed)
+
+    def stability(self, retrainings: int = RETRAININGS, progress: Progress = silent) -> Stability:
+        """Theorem 5.2 and Eq 13, illustrated by leave-one-out retrainings."""
+        return extras.compute_stability(self, retrainings, progress)
+
+    def baselines(self, only: extras.Names = None, progress: Progress = silent) -> pd.DataFrame:
+        """A row for this run, then one for each baseline on the same splits."""
+        return extras.compute_baselines(self, only, progress)
 
     def predict(self, data: Any, **options: Any) -> Predictions:
         """Score new graphs, given in any form that `load` takes."""

@@ -1,4 +1,8 @@
-"""The worker process: `train RUN`, or `project RUN FOLD METHOD`."""
+"""The worker process.
+
+Its jobs are `train RUN`, `project RUN FOLD METHOD`, `baselines RUN NAME...`, `stability RUN` and
+`study REQUEST`.
+"""
 
 import sys
 from contextlib import suppress
@@ -7,16 +11,22 @@ from pxgl_core.errors import InputError
 from pxgl_core.runs.plots import compute_projections
 from pxgl_core.runs.run import open_run
 from pxgl_core.runs.store import find_run
+from pxgl_core.runs.studies.runner import Request, run_study
 from pxgl_core.runs.trainer import train_stored
 
 
-def main(job: str, run_id: str, *options: str) -> None:
-    with suppress(InputError):  # the run's status carries the message, or the run is gone
+def main(job: str, subject: str, *options: str) -> None:
+    with suppress(InputError):  # the job's status carries the message, or the run is gone
         if job == "train":
-            train_stored(find_run(run_id)).embeddings()  # ready for the first visit to the plots
+            train_stored(find_run(subject)).embeddings()  # ready for the first visit to the plots
+        elif job == "baselines":
+            open_run(subject).baselines(options)
+        elif job == "stability":
+            open_run(subject).stability()
+        elif job == "study":
+            run_study(Request.model_validate_json(subject))
         else:
-            run = open_run(run_id)
-            compute_projections(run, int(options[0]), options[1])
+            compute_projections(open_run(subject), int(options[0]), options[1])
 
 
 if __name__ == "__main__":
