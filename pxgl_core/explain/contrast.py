@@ -13,7 +13,7 @@ from pxgl_core.patterns.counted import Counted
 from pxgl_core.patterns.describe import describe
 
 FEWEST_HOLDERS = 3
-SAME_GRAPHS = 0.9  # two subgraphs held by nearly the same graphs tell one story
+SAME_GRAPHS = 0.85  # two subgraphs held by nearly the same graphs tell one story
 COLUMNS = [
     *("pattern", "name", "at_least", "inside", "outside", "difference", "odds_ratio", "p_value"),
     *("column", "subgraph"),
@@ -57,7 +57,8 @@ def distinctive_subgraphs(
 ) -> pd.DataFrame:
     """Subgraphs that are commoner in `selection` than in `others` (by default, all the rest).
 
-    `inside` and `outside` are the shares of graphs that hold it `at_least` so many times.
+    `inside` and `outside` are the shares of graphs that hold it `at_least` so many times. The order
+    is by information value: their `difference` times the logarithm of the `odds_ratio`.
     `p_value` is Fisher's one-sided test, with Bonferroni's correction for all subgraphs tested.
     """
     chosen, rest = np.zeros((2, len(counted.dataset)))
@@ -65,49 +66,77 @@ def distinctive_subgraphs(
     chosen[np.asarray(selection, int)] = 1
     rest *= 1 - chosen
     sizes = chosen.sum(), rest.sum()
-    found = _candidates(counted, patterns, chosen, rest) if all(sizes) else pd.DataFrame()
-    rows: list[dict[str, object]] = []
-    told: list[np.ndarray] = []
-    for entry in found.head(60 * most).itertuples():
-        if entry.z <= 0 or len(rows) == most:
-            break
-        columns, thresholds, marks = marks_of(counted.censuses[entry.m])
-        holders = np.zeros(len(chosen), bool)
-        holders[marks.indices[slice(*marks.indptr[entry.row : entry.row + 2])]] = True
-        if any((holders & seen).sum() >= SAME_GRAPHS * (holders | seen).sum() for seen in told):
-            continue
-        told.append(holders)
-        a, b, subgraph = entry.a, entry.b, describe(counted, entry.m, columns[entry.row])
-        values = (
-            *(counted.patterns[entry.m].name, subgraph.name, int(thresholds[entry.row])),
-            *(a / sizes[0], b / sizes[1], a / sizes[0] - b / sizes[1]),
-            (a + 0.5) * (sizes[1] - b + 0.5) / ((b + 0.5) * (sizes[0] - a + 0.5)),
-            min(_fisher(a, b, *sizes) * len(found), 1.0),
-            *(int(columns[entry.row]), subgraph),
-        )
-        rows.append(dict(zip(COLUMNS, values, strict=True)))
-    return pd.DataFrame(rows, columns=COLUMNS)
-
-
-def _candidates(
-    counted: Counted, patterns: Sequence[str] | None, chosen: np.ndarray, rest: np.ndarray
-) -> pd.DataFrame:
-    """All tested subgraphs, most telling first. Ties go to narrow patterns, then to shapes."""
-    tables = []
-    for m, (pattern, census) in enumerate(zip(counted.patterns, counted.censuses, strict=True)):
-        if patterns is None or pattern.name in patterns:
-            columns, _, marks = marks_of(census)
-            a, b = marks @ chosen, marks @ rest
-            pooled = (a + b) / (chosen.sum() + rest.sum())
-            z = (a / chosen.sum() - b / rest.sum()) / np.sqrt(pooled * (1 - pooled) + 1e-12)
-            order = {"breadth": len(columns), "labelled": ~census.is_shape[columns]}
-            rows = {"m": m, "row": np.arange(len(columns)), "a": a, "b": b, "z": z.round(9)}
-            tables.append(pd.DataFrame(rows | order))
-    if not tables:
-        return pd.DataFrame()
-    return pd.concat(tables).sort_values(
-        ["z", "breadth", "labelled"], ascending=[False, True, True]
+    wanted = [m for m, p in enumerate(counted.patterns) if patterns is None or p.name in patterns]
+    if not (all(sizes) and wanted):
+        return pd.DataFrame(columns=COLUMNS)
+    tested = pd.concat([_candidates(counted, m, chosen, rest) for m in wanted])
+    # Ties go to the narrower pattern, then to the bare shape.
+    ranked = tested[tested["worth"] > 0].sort_values(
+        ["worth", "breadth", "labelled"], ascending=[False, True, True]
     )
+    found = _one_per_story(counted, ranked.head(60 * most).reset_index(drop=True), most)
+    subgraphs = [describe(counted, *entry) for entry in zip(found["m"], found["column"], strict=True)]
+    p_values = [_fisher(*holders, *sizes) for holders in zip(found["a"], found["b"], strict=True)]
+    return found.assign(
+        pattern=[counted.patterns[m].name for m in found["m"]],
+        name=[subgraph.name for subgraph in subgraphs],
+        p_value=np.minimum(np.array(p_values) * len(tested), 1),
+        subgraph=subgraphs,
+    )[COLUMNS].reset_index(drop=True)
+
+
+def _candidates(counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray) -> pd.DataFrame:
+    census = counted.censuses[m]
+    columns, thresholds, marks = marks_of(census)
+    a, b = marks @ chosen, marks @ rest
+    inside, outside = a / chosen.sum(), b / rest.sum()
+    odds = (a + 0.5) * (rest.sum() - b + 0.5) / ((b + 0.5) * (chosen.sum() - a + 0.5))
+    labelled = ~census.is_shape[columns]
+    return pd.DataFrame(
+        {"m": m, "row": np.arange(len(columns)), "column": columns, "a": a, "b": b}
+        | {"at_least": thresholds.astype(int), "inside": inside, "outside": outside}
+        | {"difference": inside - outside, "odds_ratio": odds}
+        | {"worth": (np.maximum(inside - outside, 0) * np.log(odds)).round(9)}
+        | {"breadth": len(columns), "labelled": labelled}
+        | {"detail": _detail(counted, m, columns) * labelled}
+    )
+
+
+def _detail(counted: Counted, m: int, columns: np.ndarray) -> np.ndarray:
+    """How much each subgraph's node labels say: more nodes, and rarer labels, say more."""
+    dataset, census = counted.dataset, counted.censuses[m]
+    if counted.patterns[m].family == "subtree":
+        return np.zeros(len(columns))
+    nodes = census.example_nodes[columns]
+    labels = dataset.node_labels[dataset.node_offsets[census.example_graphs[columns], None] + nodes]
+    surprise = np.log(len(dataset.node_labels) / np.bincount(dataset.node_labels)[labels])
+    return (surprise * (nodes >= 0)).sum(axis=1).round(9)
+
+
+def _one_per_story(counted: Counted, ranked: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Keep one of each set of subgraphs that nearly the same graphs hold.
+
+    A labelled fragment gives way to the most detailed one that is nearly as telling, so that a group
+    such as N(=O)–O is shown whole rather than as its part N=O.
+    """
+    holders = np.zeros((len(ranked), len(counted.dataset)), bool)
+    for held, m, row in zip(holders, ranked["m"], ranked["row"], strict=True):
+        marks = marks_of(counted.censuses[m])[2]
+        held[marks.indices[slice(*marks.indptr[row : row + 2])]] = True
+    bits, sizes = np.packbits(holders, axis=1), holders.sum(axis=1)
+    worth, detail = ranked["worth"].to_numpy(), ranked["detail"].to_numpy()
+    untold, kept = np.ones(len(ranked), bool), []
+
+    def like(entry: int) -> np.ndarray:
+        shared = np.bitwise_count(bits & bits[entry]).sum(axis=1)
+        return shared >= SAME_GRAPHS * (sizes + sizes[entry] - shared)
+
+    while untold.any() and len(kept) < most:
+        leader = int(untold.argmax())
+        rivals = untold & like(leader) & (worth >= SAME_GRAPHS * worth[leader])
+        kept.append(int((detail * rivals).argmax()) if detail[leader] else leader)
+        untold &= ~like(leader) & ~like(kept[-1])
+    return ranked.loc[kept]
 
 
 def _fisher(a: float, b: float, inside: float, outside: float) -> float:

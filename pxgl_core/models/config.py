@@ -40,7 +40,7 @@ class Config(BaseModel):
     patience: int = Field(20, ge=1, description="Epochs without progress on validation data")
     learning_rate: float = Field(0.01, gt=0, description="Adam's step size")
     weight_rate: float = Field(10.0, gt=0, description="How many times faster λ learns")
-    dropout: float = Field(0.5, ge=0, lt=1, description="Share of subgraphs hidden in a step")
+    dropout: float = Field(0.7, ge=0, lt=1, description="Share of subgraphs hidden in a step")
     vocabulary: int = Field(2048, ge=16, description="Most subgraphs learned per pattern")
     device: str = Field("cpu", description="The torch device that trains the GNN")
 
@@ -67,7 +67,7 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
     """Where a preset departs from the field defaults above."""
     values: dict[str, Any] = {"patterns": (*SEVEN, "subtree")}
     if not supervised:
-        values |= {"epochs": 40, "dropout": 0.0}
+        values |= {"epochs": 50, "dropout": 0.5}
     if preset != "paper":
         return values
     values |= {"shapes": False, "standardise": False}
@@ -83,7 +83,7 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
         "encoder": "plain",
         "depth": 5,
         "classifier_layers": 3,
-        "epochs": 300 if supervised else 40,
+        "epochs": 300 if supervised else 50,
         "patience": 100,
         "weight_rate": 1.0,
         "dropout": 0.0,

@@ -42,8 +42,11 @@ class Subgraph:
             return f"{self.depth} step{'s' * (self.depth > 1)} around {root}: {seen}"
         if not any(self.labels) and not any(label for *_, label in self.edges):
             return self._shape_name()
-        ends = range(len(self.nodes))
-        return self._spelled(min(ends, key=lambda n: (len(self._neighbours[n]), self.labels[n])))
+        return self._spelled(self._end)
+
+    @property
+    def _end(self) -> int:
+        return min(range(len(self.nodes)), key=lambda n: (len(self._neighbours[n]), self.labels[n]))
 
     def _shape_name(self) -> str:
         size, edges = len(self.nodes), len(self.edges)
@@ -59,7 +62,7 @@ class Subgraph:
         if degrees[0] == size - 1 and degrees[1] == degrees[-1] == 3:
             return f"wheel with {size - 1} spokes"
         kind = "tree" if edges < size else "shape"
-        return f"{kind} of {size}, degrees {' '.join(map(str, degrees))}"
+        return f"{kind} of {size}: {self._spelled(self._end)}"
 
     def _spelled(self, start: int) -> str:
         """Depth first, with side branches in brackets, as chemists write molecules."""

@@ -10,6 +10,8 @@ HEADING = re.compile(
 COMPONENT = re.compile(r"Component ([0-9]{1,3}):")
 ENTRY = re.compile(r"([+-]?[0-9]+)\s+(\S.*)")
 ATTRIBUTES = re.compile(r"^Node attributes:\s*\[(.*)\]", re.M)
+VALENCES = re.compile(r"^Edge labels:\s*\[valence\]", re.M)
+BONDS = {"1": "single", "2": "double", "3": "triple"}
 
 
 @dataclass(frozen=True)
@@ -38,5 +40,7 @@ def read_legend(readme: str) -> Legend:
             names[kind, column][entry[1]] = entry[2]
         else:
             kind = None
+    if VALENCES.search(readme):
+        names["edge", 0] = {code: BONDS.get(name, name) for code, name in names["edge", 0].items()}
     listed = ATTRIBUTES.search(readme)
     return Legend(names, tuple(map(str.strip, listed[1].split(","))) if listed else ())
