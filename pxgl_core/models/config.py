@@ -36,7 +36,7 @@ class Config(BaseModel):
     depth: int = Field(2, ge=1, le=12, description="GCN layers")
     width: int = Field(32, ge=2, le=512, description="Dimensions of g and of each z")
     classifier_layers: int = Field(2, ge=1, le=5, description="1 makes the classifier linear")
-    epochs: int = Field(150, ge=0, le=100_000, description="The most passes over the data")
+    epochs: int = Field(150, ge=0, le=100_000, description="The most steps of gradient descent")
     patience: int = Field(20, ge=1, description="Epochs without progress on validation data")
     learning_rate: float = Field(0.01, gt=0, description="Adam's step size")
     weight_rate: float = Field(10.0, gt=0, description="How many times faster λ learns")
@@ -67,7 +67,8 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
     """Where a preset departs from the field defaults above."""
     values: dict[str, Any] = {"patterns": (*SEVEN, "subtree")}
     if not supervised:
-        values |= {"epochs": 50, "dropout": 0.5}
+        # Left to run, Eq 5 gives all weight to one pattern, so λ is moved only part of the way.
+        values |= {"epochs": 40, "weight_rate": 3.0} if method == "gnn" else {"epochs": 15}
     if preset != "paper":
         return values
     values |= {"shapes": False, "standardise": False}
@@ -75,6 +76,7 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
         return values | {
             "patterns": (*SEVEN, "subtree", "walk"),
             "kernel": "inner",
+            "epochs": 100,
             "objective": "contrastive" if supervised else "kl",
         }
     return values | {
@@ -83,7 +85,7 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
         "encoder": "plain",
         "depth": 5,
         "classifier_layers": 3,
-        "epochs": 300 if supervised else 50,
+        "epochs": 300 if supervised else 40,
         "patience": 100,
         "weight_rate": 1.0,
         "dropout": 0.0,

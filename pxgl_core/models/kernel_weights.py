@@ -10,7 +10,6 @@ Step = Callable[[float, np.ndarray], None]
 
 EVIDENCE_STEPS = 12
 LEAST_NOISE = 0.02
-DESCENT_STEPS = 100
 
 
 def centred(kernel: np.ndarray) -> np.ndarray:
@@ -50,16 +49,8 @@ def evidence_weights(
     return weights.astype(np.float64), noise
 
 
-def consensus_weights(kernels: np.ndarray) -> np.ndarray:
-    """Weights without classes: each centred kernel counts as far as it agrees with the others."""
-    flat = kernels.reshape(len(kernels), -1)
-    products = (flat @ flat.T).astype(np.float64)
-    norms = np.sqrt(np.maximum(products.diagonal(), 1e-12))
-    return np.abs(np.linalg.eigh(products / norms / norms[:, None])[1][:, -1]) + 1e-6
-
-
 def descent_weights(
-    kernels: np.ndarray, classes: np.ndarray | None, mu: float, on_step: Step
+    kernels: np.ndarray, classes: np.ndarray | None, mu: float, steps: int, on_step: Step
 ) -> np.ndarray:
     """λ = softmax(w) by Adam on Eq 4, or on Eq 5 where there are no classes."""
     import torch
@@ -69,7 +60,7 @@ def descent_weights(
     stack = torch.from_numpy(kernels).double()
     logits = torch.zeros(len(kernels), dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.Adam([logits], lr=0.1)
-    for _ in range(DESCENT_STEPS):
+    for _ in range(steps):
         kernel = torch.tensordot(logits.softmax(0), stack, dims=1)
         if classes is None:
             loss = kl_loss(kernel)

@@ -5,11 +5,10 @@ from scipy import linalg
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from pxgl_core.models import kernel_weights
 from pxgl_core.models.cells import Cells
 from pxgl_core.models.config import Config
 from pxgl_core.models.ensemble_kernel import CHUNK_GRAPHS, KernelEncoder, principal_axes
-from pxgl_core.models.kernel_weights import centred, evidence_weights
+from pxgl_core.models.kernel_weights import centred, descent_weights, evidence_weights
 from pxgl_core.models.model import Head, Model, Readout, ensemble
 from pxgl_core.models.views import VIEWS, Views, compare, take, views_of, weighted_kernels
 from pxgl_core.training.metrics import is_imbalanced
@@ -30,7 +29,7 @@ def fit_kernel(task: Task) -> Fitted:
     views = views_of(task.counted, graphs, config, cells)
     views = {key: view.compact() for key, view in views.items()}
     classes = task.classes[order] if config.supervised else None
-    sample = min(count, DESCENT_SAMPLE if config.objective in ("contrastive", "kl") else SAMPLE)
+    sample = min(count, SAMPLE)
     weights, view_weights, kernel = _learn_weights(
         task, take(views, slice(sample)), None if classes is None else classes[:sample]
     )
@@ -100,24 +99,23 @@ def _learn_weights(
     even = 1 / np.bincount(pattern_of)[pattern_of]
     if config.objective == "uniform":
         shares = even
-    elif config.objective != "default":
-        members = np.unique(pattern_of)[:, None] == pattern_of
-        shares = (members * even).T @ kernel_weights.descent_weights(
-            np.tensordot(members * even, kernels, axes=1),
-            classes if config.objective == "contrastive" else None,
+    elif config.objective != "default" or classes is None:
+        views_in = (np.unique(pattern_of)[:, None] == pattern_of) * even
+        few = slice(DESCENT_SAMPLE)
+        shares = views_in.T @ descent_weights(
+            np.tensordot(views_in, kernels[:, few, few], axes=1),
+            classes[few] if classes is not None and config.objective == "contrastive" else None,
             config.mu,
-            lambda loss, weights: report(loss, weights @ (members * even)),
+            config.epochs,
+            lambda loss, weights: report(loss, weights @ views_in),
         )
     else:
         for kernel in kernels:
             kernel[:] = centred(kernel)
-        if classes is None:
-            shares = even * kernel_weights.consensus_weights(kernels)
-        else:
-            unit = np.ones(len(keys)) if config.standardise else np.maximum(variances, 1e-9)
-            alike = kernels if config.standardise else kernels / unit[:, None, None]
-            targets = np.eye(task.outputs or 0)[classes]
-            shares = evidence_weights(alike, targets, lambda e, w: report(e, w / unit))[0] / unit
+        unit = np.ones(len(keys)) if config.standardise else np.maximum(variances, 1e-9)
+        alike = kernels if config.standardise else kernels / unit[:, None, None]
+        targets = np.eye(task.outputs or 0)[classes]
+        shares = evidence_weights(alike, targets, lambda e, w: report(e, w / unit))[0] / unit
     shares = shares / shares.sum()
     weights, view_weights = per_pattern(shares), np.zeros((len(present), len(VIEWS)))
     view_weights[pattern_of, kinds] = scales * shares / weights[pattern_of]
