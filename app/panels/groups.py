@@ -1,0 +1,84 @@
+"""The subgraphs that set a class, a cluster or a selection apart, and the graphs that hold them."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from app.shell import address, cache
+from app.widgets import patterns, show, text
+from pxgl_core.explain.contrast import graphs_holding
+from pxgl_core.figures import sentences
+from pxgl_core.figures.explanation import gallery, holder_picture, row_at
+from pxgl_core.figures.tables import frequencies_table, subgraph_table
+from pxgl_core.runs.run import Run
+
+SHARES = ["Share in the group", "Share in the rest", "Difference"]
+SELECTION = "The selection"
+
+
+def group_gallery(run: Run, graphs: np.ndarray, name: str, columns: int) -> None:
+    """For a selection on a plot. A click selects the graphs that hold the subgraph."""
+    table = cache.distinctive(run, graphs, None, 2 * columns)
+    text.aside(sentences.about_group(table, name))
+    if len(table):
+        show.board(
+            gallery(run.counted, table),
+            "apart",
+            columns=columns,
+            height=145,
+            on_click=lambda clicked: address.select(_holders(run, row_at(table, clicked))),
+        )
+        show.download(lambda: subgraph_table(run.counted, table), "subgraphs")
+
+
+def typical(run: Run) -> None:
+    headline, selection = st.container(), address.selection(len(run.dataset))
+    groups: dict[str, str | np.ndarray] = {f"“{name}”": name for name in reversed(run.outcomes)}
+    groups |= {SELECTION.lower(): selection} if len(selection) else {}
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        name = st.selectbox("Typical of", groups, key=f"group-{run.id}", width=200)
+        pattern = patterns.choose(run.config.patterns, f"typical-pattern-{run.id}")
+    table = cache.distinctive(run, groups[name], pattern, 10)
+    with headline:
+        text.finding(sentences.about_group(table, name))
+    if table.empty:
+        return
+    row = row_at(table, st.session_state.get("typical-subgraph"))
+    show.board(
+        gallery(run.counted, table, row),
+        "typical",
+        columns=5,
+        height=150,
+        on_click=lambda clicked: st.session_state.update({"typical-subgraph": clicked}),
+    )
+    st.caption(
+        "Each card gives the share of graphs that hold the subgraph, in this group and in the "
+        "rest. This describes the data, whether or not the model uses it. Click a card."
+    )
+    _holders_of(run, row)
+    with st.expander("As a table, with effect sizes and tests"):
+        show.table(subgraph_table(run.counted, table), "typical-subgraphs", percent=SHARES)
+
+
+def _holders(run: Run, row: pd.Series) -> np.ndarray:
+    return graphs_holding(run.counted, row["pattern"], row["column"], row["at_least"])
+
+
+def _holders_of(run: Run, row: pd.Series) -> None:
+    holders = _holders(run, row)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(text.literal(f"{len(holders):,} graphs hold {row['name']}"), anchor=False)
+        if st.button("Select them in the plots", icon=":material/scatter_plot:"):
+            address.select(holders)
+            address.go("embeddings")
+    left, right = st.columns([1, 3])
+    with left:
+        show.table(frequencies_table(run, holders), "frequencies", percent=["Share"])
+
+    def explain(clicked: str) -> None:
+        address.put(graph=clicked)
+        st.session_state["view"] = "In one graph"
+
+    with right:
+        pictures = [holder_picture(run.counted, int(graph), row) for graph in holders[:4]]
+        show.board(pictures, "holders", columns=4, height=210, on_click=explain)

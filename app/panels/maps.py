@@ -1,0 +1,127 @@
+"""The linked plots of a run's embeddings."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.shell import address, cache
+from app.widgets import show
+from app.widgets.graphs import open_graph
+from app.widgets.progress import bar
+from app.widgets.text import literal
+from pxgl_core.errors import InputError
+from pxgl_core.explain.colouring import colouring
+from pxgl_core.explain.projections import Projection, Spaces
+from pxgl_core.explain.selection import on_same_spots
+from pxgl_core.figures.embeddings import METHOD_NAMES, embeddings_chart
+from pxgl_core.runs.plots import projections
+from pxgl_core.runs.run import Run
+
+Planes = dict[str, Projection]
+
+
+def method_choice() -> str:
+    asked = st.query_params.get("projection")
+    method = st.session_state["projection-choice"] = asked if asked in METHOD_NAMES else "umap"
+    st.segmented_control(
+        "Projection",
+        METHOD_NAMES,
+        required=True,
+        format_func=METHOD_NAMES.__getitem__,
+        key="projection-choice",
+        on_change=lambda: address.put(projection=st.session_state["projection-choice"]),
+        help="Ways to flatten an embedding. UMAP and t-SNE keep neighbours; PCA keeps distances.",
+    )
+    return str(method)
+
+
+@cache.shared(8, "Embedding the graphs")
+def spaces_of(run: Run, fold: int) -> Spaces:
+    return run.embeddings(fold)
+
+
+@cache.shared(16)
+def separation(run: Run, fold: int) -> dict[str, float]:
+    return run.separation(fold)
+
+
+@cache.shared(16)
+def _pca(run: Run, fold: int) -> Planes:
+    return projections(run, fold, "pca")
+
+
+def planes_of(run: Run, fold: int, method: str) -> Planes:
+    """PCA stands in until a slower projection is ready, first for g and then for all the rest."""
+    quick = _pca(run, fold)
+    try:
+        ready = quick if method == "pca" else projections(run, fold, method)
+    except InputError as error:
+        st.warning(literal(str(error)))
+        return quick
+    if len(ready) == len(quick):
+        return ready
+    _await(run, fold, method, len(quick), "g" in ready)
+    return quick | {name: plane for name, plane in ready.items() if name == "g"}
+
+
+@st.fragment(run_every=2)
+def _await(run: Run, fold: int, method: str, total: int, g_shown: bool) -> None:
+    try:
+        ready = projections(run, fold, method)
+    except InputError:
+        address.put(projection="pca")
+        st.toast(f"{METHOD_NAMES[method]} failed, so PCA is shown. See worker.log in PXGL_HOME.")
+        st.rerun()
+    if len(ready) == total or ("g" in ready) != g_shown:
+        st.rerun()
+    bar(f"Computing {METHOD_NAMES[method]}; PCA shows meanwhile", len(ready) / total)
+
+
+@cache.shared(24)
+def figure(
+    run: Run,
+    fold: int,
+    method: str,
+    colour: str,
+    selection: np.ndarray,
+    used: list[str],
+    _planes: Planes,
+) -> go.Figure:
+    """`used` names each plane's method, and so stands for the planes in the cache's key."""
+    return embeddings_chart(
+        run.embeddings(fold),
+        _planes,
+        method=method,
+        patterns=run.config.patterns,
+        colouring=colouring(run, colour),
+        separation=separation(run, fold),
+        names=run.dataset.graph_names,
+        selection=selection if len(selection) else None,
+    )
+
+
+def linked_plots(
+    run: Run, fold: int, method: str, planes: Planes, colour: str, selection: np.ndarray
+) -> None:
+    spaces, used = run.embeddings(fold), [plane.method for plane in planes.values()]
+    drawn = figure(run, fold, method, colour, selection, used, planes)
+
+    def selected() -> None:
+        # A new figure resets plotly's own selection, so the graphs' numbers are kept by us.
+        points = [
+            point for point in st.session_state["plots"].selection.points if "customdata" in point
+        ]
+        if points:
+            plane = planes[spaces.names[drawn.data[points[0]["curve_number"]].meta]]
+            graphs = [int(np.ravel(point["customdata"])[0]) for point in points]
+            address.select(on_same_spots(spaces, plane, graphs))
+
+    show.chart(drawn, "plots", on_select=selected, selection_mode=("lasso", "box"))
+    show.listen("plots", open_graph)
+
+
+def still_plots(run: Run) -> go.Figure:
+    """The first fold by PCA and class, with nothing selected."""
+    planes = _pca(run, 0)
+    drawn = figure(run, 0, "pca", "Class", np.array([], int), ["pca"] * len(planes), planes)
+    return go.Figure(drawn).update_layout(dragmode=False, height=400)

@@ -1,0 +1,102 @@
+"""Charts, tables and drawings, each with its download."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+import streamlit.components.v1 as components
+
+from pxgl_core.figures.board import SCRIPT, board_height, board_html, script_folder
+from pxgl_core.figures.picture import Picture
+from pxgl_core.folders import dashboard_root
+from pxgl_core.spreadsheet import to_csv
+
+CLICKS = (dashboard_root() / "assets/clicks.js").read_text(encoding="utf-8")
+MOST_ROWS = 2000  # on the page; the download has them all
+LINKED_TOOLS = ["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d"]
+
+
+def chart(figure: go.Figure, name: str, **options: Any) -> None:
+    tools = LINKED_TOOLS if "on_select" in options else []
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [[*tools, "toImage"]],
+        "toImageButtonOptions": {"filename": name, "scale": 2},
+        "showTips": False,
+    }
+    st.plotly_chart(figure, key=name, config=config, alt=name.replace("-", " "), **options)
+
+
+def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **options: Any) -> None:
+    formats = {
+        column: st.column_config.NumberColumn(format="%.3g" if "p (" in column else "%.3f")
+        for column in rows.select_dtypes("float")
+        if (rows[column].dropna() % 1).any()
+    }
+    formats |= {
+        column: st.column_config.NumberColumn(format="percent", step=0.001) for column in percent
+    }
+    shown = rows.head(MOST_ROWS)
+    st.dataframe(shown, hide_index=True, column_config=formats, placeholder="", **options)
+    download(lambda: rows, name, f"Download all {len(rows):,} rows" * (len(rows) > MOST_ROWS))
+
+
+def download(rows: Callable[[], pd.DataFrame], name: str, label: str = "") -> None:
+    st.download_button(
+        label or "Download CSV",
+        lambda: to_csv(rows()),
+        f"{name}.csv",
+        "text/csv",
+        key=f"csv-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def board(
+    pictures: Sequence[Picture],
+    name: str,
+    *,
+    columns: int | None = None,
+    height: int = 380,
+    on_click: Callable[[str], None] | None = None,
+    editable: bool = False,
+) -> None:
+    """Pictures in a grid of cells that are each `height` pixels high."""
+    # Declaring a component is the public way to have Streamlit serve a library's folder.
+    served = components.declare_component("vis", path=script_folder())
+    columns = columns or len(pictures)
+    html = board_html(
+        pictures,
+        columns=columns,
+        cell_height=height,
+        name=name if on_click else "",
+        editable=editable,
+        script_url=f"component/{served.name}/{SCRIPT}",
+    )
+    with st.container(key=name):
+        st.iframe(html, height=board_height(len(pictures), columns, height), alt=name)
+        if on_click:
+            listen(name, on_click)
+
+
+def listen(name: str, on_click: Callable[[str], None]) -> None:
+    """Call back with what was clicked in the board or the chart of this name."""
+    key = f"clicks-{name}"
+
+    def clicked() -> None:
+        if (value := st.session_state[key].get("click")) is not None:
+            on_click(str(value))
+
+    st.components.v2.component("pxgl_clicks", js=CLICKS)(
+        key=key, data=name, on_click_change=clicked
+    )
+
+
+def tabs(names: Sequence[str], key: str) -> str:
+    """The open tab. Only its content is computed, and the address remembers it."""
+    made = st.tabs(list(names), key=key, on_change="rerun", bind="query-params")
+    return next((name for name, tab in zip(names, made, strict=True) if tab.open), names[0])

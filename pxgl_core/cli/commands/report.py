@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pxgl_core.cli.options import Json, RunName
+from pxgl_core.cli.output import print_json, progress_bar
+from pxgl_core.errors import InputError
+
+
+def command(
+    run: RunName,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="RUN.html by default.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Write one HTML file that explains a run to a colleague, and opens offline."""
+    from pxgl_core.figures.report import report_html
+    from pxgl_core.folders import write_output
+    from pxgl_core.runs.run import open_run
+
+    if output and output.exists() and Path(run).exists() and output.samefile(run):
+        raise InputError(f"{output.name} is the run itself. Write the report to another file.")
+    with progress_bar() as progress:
+        progress("Writing the report", 0)
+        opened = open_run(run)
+        path = output or Path(f"{opened.id}.html")
+        write_output(path, report_html(opened).encode())
+    if json:
+        print_json({"file": str(path)})
+    else:
+        print(f"Written to {path}")

@@ -1,0 +1,167 @@
+"""What each view found, in plain text. The sentences may hold names that users chose."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import isnan
+
+import numpy as np
+import pandas as pd
+
+from pxgl_core.data.dataset import Dataset
+from pxgl_core.explain.attribution import Explanation
+from pxgl_core.explain.bootstrap import LEVEL
+from pxgl_core.explain.prediction import Predictions
+from pxgl_core.explain.robustness import Response
+from pxgl_core.runs.compare import changed_verdicts, same_test
+from pxgl_core.runs.run import Run
+from pxgl_core.training.trained import Trained
+
+
+def score_name(trained: Trained) -> str:
+    """What the evidence and the robustness lab call accuracy."""
+    if not trained.config.supervised:
+        return "Same cluster"
+    return "Balanced accuracy" if trained.imbalanced else "Accuracy"
+
+
+def about_dataset(dataset: Dataset) -> str:
+    things, parts = ("molecules", "atoms") if dataset.smiles else ("graphs", "nodes")
+    count = len(dataset.class_names)
+    classes = f"in {count} class{'es' * (count > 1)}" if count else "without classes"
+    return (
+        f"{dataset.name} holds {len(dataset):,} {things} {classes}, typically of "
+        f"{np.median(dataset.node_counts):,.0f} {parts}."
+    )
+
+
+def about_separation(trained: Trained, separation: Mapping[str, float]) -> str:
+    kind = "class" if trained.dataset.class_names else "cluster"
+    alone = [p for p in trained.config.patterns if not isnan(separation.get(p.name, np.nan))]
+    if not alone:
+        return f"This fold holds out too few graphs to say how well each {kind} keeps together."
+    best = max(alone, key=lambda pattern: separation[pattern.name])
+    return (
+        f"With all patterns together, {separation['g']:.0%} of a graph's neighbours share its "
+        f"{kind}. The best pattern alone, {best.title}, reaches {separation[best.name]:.0%}."
+    )
+
+
+def about_prediction(explanation: Explanation, supervised: bool) -> str:
+    dataset, graph = explanation.counted.dataset, explanation.graph
+    best = int(explanation.probabilities.argmax())
+    outcome, truth = explanation.outcomes[best], int(dataset.targets[graph])
+    verb = "is predicted to be" if supervised else "falls in"
+    sentence = f"{graph_name(dataset, graph)} {verb} “{outcome}” "
+    sentence += f"({explanation.probabilities[best]:.0%})"
+    if supervised and truth >= 0:
+        known = dataset.class_names[truth]
+        sentence += ", which is right" if known == outcome else f", but it is “{known}”"
+    pattern = explanation.counted.patterns[int(explanation.pattern_scores.argmax())]
+    if explanation.pattern_scores.max() <= 0:
+        return f"{sentence}."
+    return f"{sentence}. The strongest push toward “{explanation.prediction}”: {pattern.title}."
+
+
+def graph_name(dataset: Dataset, graph: int) -> str:
+    name = dataset.graph_names[graph]
+    return f"Graph {name}" if name.isdecimal() else name
+
+
+def about_group(table: pd.DataFrame, group: str) -> str:
+    """For a table of `distinctive_subgraphs`."""
+    if table.empty:
+        return f"No subgraph is commoner in {group} than in the other graphs."
+    top = table.iloc[0]
+    times = f" at least {top['at_least']:,} times" * int(top["at_least"] > 1)
+    found = (
+        f"{top['inside']:.0%} hold {top['name']}{times}, against {top['outside']:.0%} of the rest"
+    )
+    if top["p_value"] >= LEVEL:
+        return f"Nothing sets {group} apart beyond chance. The nearest thing: {found}."
+    return f"What sets {group} apart: {found}."
+
+
+def about_change(trained: Trained, response: Response) -> str:
+    """For the response of one graph."""
+    before, after = response.before[0], response.after[0]
+    name, old, new = (
+        graph_name(trained.dataset, response.graphs[0]),
+        before.argmax(),
+        after.argmax(),
+    )
+    was = f"“{trained.outcomes[old]}”"
+    if not response.drift:
+        return f"Nothing that the model sees has changed: {name} stays {was} ({before[old]:.0%})."
+    if old == new:
+        return (
+            f"{name} stays {was}; its probability goes from {before[old]:.0%} to {after[old]:.0%}."
+        )
+    now = f"“{trained.outcomes[new]}” ({after[new]:.0%})"
+    return f"{name} flips from {was} ({before[old]:.0%}) to {now}."
+
+
+def about_response(trained: Trained, response: Response) -> str:
+    """For the response of many graphs."""
+    sentence = f"{response.flipped:.0%} of {len(response.graphs):,} predictions flip"
+    if trained.config.supervised:
+        sentence += (
+            f", and {score_name(trained).lower()} goes from {response.accuracy_before:.0%} to "
+            f"{response.accuracy:.0%}"
+        )
+    old, new = (
+        trained.config.patterns[v.argmax()] for v in (response.shapley_before, response.shapley)
+    )
+    lead = f"is still {old.title}" if old == new else f"changes from {old.title} to {new.title}"
+    return f"{sentence}. The leading pattern {lead}."
+
+
+def about_score(run: Run) -> str:
+    if not run.config.supervised:
+        found = f"The run found {len(run.outcomes)} clusters"
+        matched = run.metrics.get("accuracy")
+        return (
+            f"{found}, which match the classes for {matched['mean']:.0%} of the graphs."
+            if matched
+            else f"{found}."
+        )
+    accuracy = run.evidence.controls["accuracy"]
+    return (
+        f"On graphs it never saw, the model's {score_name(run).lower()} is "
+        f"{accuracy['model']:.0%}. Graph size alone gives {accuracy['size']:.0%}, and the "
+        f"majority class {accuracy['chance']:.0%}."
+    )
+
+
+def controls_axis(trained: Trained) -> str:
+    if trained.config.supervised:
+        return f"{score_name(trained)} on held-out graphs, with 95% intervals"
+    return "How much of the clustering each can retrace"
+
+
+def about_predictions(predictions: Predictions) -> tuple[str, list[str]]:
+    """A headline, and the reasons for doubt."""
+    new, labels, odd = predictions.counted.dataset, predictions.labels, predictions.unfamiliar.sum()
+    if len(new) == 1:
+        chance = predictions.probabilities.max()
+        headline = f"{graph_name(new, 0)} is predicted to be “{labels[0]}” ({chance:.0%})."
+        doubts = ["It is unlike the graphs that the model learned from."] * int(odd)
+    else:
+        counts = ", ".join(f"{n:,} “{label}”" for label, n in Counter(labels).most_common(4))
+        headline = f"{len(new):,} graphs were scored: {counts}."
+        doubts = [f"Unlike the graphs that the model learned from: {odd:,}."] * bool(odd)
+    skipped = sum(note.kind == "skipped" for note in new.notes)
+    return headline, doubts + [f"Rows that could not be read: {skipped:,}."] * bool(skipped)
+
+
+def about_comparison(runs: Sequence[Run], titles: Sequence[str]) -> tuple[str, list[str]]:
+    """A headline on the verdicts, then what can be said of the scores."""
+    changed, common = changed_verdicts(runs)
+    headline = f"The runs agree on the verdict for {common - changed} of {common} shared patterns."
+    if not same_test(runs):
+        return headline, [
+            "They were not tested on the same graphs and folds, so compare their scores with care."
+        ]
+    scores = [run.metrics.get("accuracy", {}).get("mean", 0) for run in runs]
+    leader = titles[int(np.argmax(scores))]
+    best = f"On the same folds, {leader} is the most accurate: {max(scores):.1%}."
+    return headline, [best] * (max(scores) > min(scores))

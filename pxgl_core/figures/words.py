@@ -1,0 +1,69 @@
+"""The plain names and short definitions that the dashboard and the report share."""
+
+from pxgl_core.models.config import Config
+from pxgl_core.patterns.families import FAMILIES
+from pxgl_core.patterns.pattern import CUSTOM, Pattern
+
+METHODS = {"gnn": "Neural network (GNN)", "egk": "Kernel (EGK)"}
+PREDICTORS = {
+    "model": "This model",
+    "chance": "Majority class",
+    "size": "Graph size alone",
+    "composition": "Size and node types",
+}
+METRICS = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "auroc": "AUROC",
+    "nmi": "NMI",
+    "silhouette": "Silhouette",
+}
+CHANGES = {
+    "drop_edges": "Edges dropped",
+    "add_edges": "Edges added",
+    "rewire_edges": "Edges rewired",
+    "feature_noise": "Feature noise",
+    "change_labels": "Labels changed",
+}
+VERDICTS = {
+    "matters": "The model's predictions on unseen graphs are reliably better for it.",
+    "redundant": "It is informative, but other patterns carry the same information.",
+    "no evidence": "These data do not show that it helps, which is not proof that it does not.",
+    "absent": "It was found in no graph.",
+}
+TERMS = {
+    "Pattern weight (λ)": "The share that the model gives a pattern when it mixes them. The "
+    "weights add up to 1. A weight alone proves little; the verdict rests on held-out graphs.",
+    "Contribution (Shapley)": "How much a pattern lowers the error (Brier score) on held-out "
+    "graphs, averaged over every combination of the other patterns.",
+    "Score alone": "The held-out accuracy of a simple model that sees only this pattern.",
+    "Loss without it": "How much the error (Brier score) grows when only this pattern is hidden. "
+    "It is small when another pattern can stand in.",
+    "Overlap": "How alike two patterns' own predictions are: 1 is the same, 0 is unrelated.",
+    "Held-out": "The graphs are dealt into folds. Each is scored by a model that never saw it.",
+    "Push": "How far something moves a prediction toward a class, in log-odds. The patterns' "
+    "pushes add up to the distance from an average graph's prediction.",
+    "Separation": "How often a held-out graph's nearest neighbours are of its own kind, measured "
+    "before the embedding is flattened for the plot.",
+    "Drift": "How far an embedding moved. At 1 it moved as far as a typical graph lies from the "
+    "average one.",
+    "Accuracy": "The share of graphs in the right class. Clusters are first matched to classes.",
+    "Balanced accuracy": "Accuracy with each class counting the same, whatever its size.",
+    "AUROC": "The chance that a graph of a class scores higher for it than another graph does. "
+    "0.5 is guessing.",
+    "NMI": "How much the clusters tell about the classes, from 0 to 1.",
+    "Silhouette": "How tight and how far apart the clusters are, from -1 to 1.",
+}
+
+
+def definition(pattern: Pattern) -> str:
+    if pattern.family == CUSTOM:
+        return "A pattern defined for this run" + "".join(f", {query}" for query in pattern.smarts)
+    return FAMILIES[pattern.family].definition
+
+
+def kind_of(config: Config) -> str:
+    """Such as `Kernel (EGK), unsupervised, paper preset`."""
+    traits = [METHODS[config.method], "supervised" if config.supervised else "unsupervised"]
+    traits += ["paper preset"] * (config.preset == "paper")
+    return ", ".join(traits + ["shuffled classes"] * config.shuffle_labels)

@@ -1,0 +1,68 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_an_explorer_trains_and_browses_every_page(server, visit):
+    user = visit(server)
+    page = user.page
+    user.open("?projection=pca")
+    expect(page.locator(".card")).to_have_count(7)
+    expect(page.get_by_test_id("stMain")).to_contain_text("Example: a planted ring")
+
+    user.go("Data")
+    user.choose("Dataset", "planted-clique")
+    user.press("Use this dataset")
+    expect(user.finding).to_contain_text("planted-clique holds 300 graphs")
+    user.press("Train on it")
+    expect(page.locator("h1")).to_have_text("Train")
+    user.press("Kernel", "radio")
+    page.locator(".st-key-patterns").get_by_text("Graphlets").click()
+    user.settle()
+    page.get_by_role("button", name=re.compile("Train$")).click()
+    expect(user.finding).to_contain_text("Training planted-clique")
+    page.reload()  # the worker outlives the page
+    expect(user.finding).to_contain_text("On graphs it never saw")
+
+    user.go("Importance")
+    expect(page.locator(".verdict.matters")).to_contain_text("Cliques")
+    expect(page.locator(".verdicts")).not_to_contain_text("Graphlets")
+    user.drag("Cliques", 0)
+    expect(page.get_by_test_id("stMetricDelta")).to_contain_text("-")
+
+    user.go("Embeddings")
+    user.lasso(0.02, 0.5)
+    count = page.get_by_role("heading", name="graphs selected")
+    selected = count.inner_text()
+    expect(user.board("apart").locator(".cell").first).to_contain_text("% vs")
+    exported = user.download("Download the selection").read_text().splitlines()
+    assert len(exported) - 1 == int(selected.split()[0])
+    assert "g pca x" in exported[0]
+    lit = page.evaluate(
+        "document.querySelector('.st-key-plots .js-plotly-plot').data.filter(t => t.selectedpoints).map(t => t.meta)"
+    )
+    assert len(set(lit)) == 8  # g and each z
+    user.board("neighbours").locator(".cell").nth(2).click()
+    expect(page).to_have_url(re.compile(r"graph=\d+"))
+    graph = re.search(r"graph=(\d+)", page.url)[1]
+
+    user.go("Subgraphs")
+    expect(user.finding).to_contain_text(f"Graph {graph} is predicted")
+    second = user.board("gallery").locator(".cell").nth(1)
+    name = second.locator(".caption").inner_text()
+    second.click()
+    expect(user.board("gallery").locator(".cell").nth(1)).to_have_class("cell chosen")
+    expect(user.board("inside").locator(".caption")).to_have_text(name)
+
+    user.go("Robustness")
+    user.drag("Edges dropped", 0)
+    expect(user.finding).to_contain_text("Nothing that the model sees has changed")
+    user.drag("Edges added", 0.5)
+    expect(user.finding).to_contain_text(re.compile("probability goes|flips"))
+
+    user.go("Embeddings")
+    page.reload()
+    expect(count).to_have_text(selected)
+    user.go("Runs")
+    user.press("Compare", "tab")
+    expect(user.finding).to_contain_text("The runs agree")
