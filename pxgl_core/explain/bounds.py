@@ -121,7 +121,7 @@ def _judged(bound: float, drift: float, diameter: float) -> str:
         return f"{bound:.3g}, less than g moved: here it does not hold."
     text = f"{bound:.3g}"
     if drift > ROUNDING * diameter:
-        text += f", {bound / drift:.3g} times the drift"
+        text += f" ({bound / drift:.3g} times the drift)"
     if bound > diameter:
         return f"{text}. It is vacuous: it would let the graph land on any held-out graph."
     return f"{text}."
