@@ -166,13 +166,15 @@ def _graph(
     for node in range(1, trunk):
         edges.append((free.pop(rng.integers(len(free))), node))
         free += [node, node]
-    labels = list(rng.integers(MARK, size=trunk))
+    # Where labels carry the answer, all other nodes share one, so that the eye can find it.
+    choices = 1 if any(plant.motif.marked for plant in recipe.plants) else MARK
+    labels = list(rng.integers(choices, size=trunk))
     planted = [False] * trunk
     for motif in _motifs(recipe, positive, rng):
         first = len(labels)
         edges += [(first + a, first + b) for a, b in motif.edges]
         edges.append((free.pop(rng.integers(len(free))), first + motif.size - 1))
-        labels += [MARK] * motif.size if motif.marked else list(rng.integers(MARK, size=motif.size))
+        labels += [MARK] * motif.size if motif.marked else [*rng.integers(choices, size=motif.size)]
         planted += [any(motif is plant.motif for plant in recipe.plants)] * motif.size
     order = rng.permutation(len(labels))
     return np.argsort(order)[np.array(edges)], np.array(labels)[order], np.array(planted)[order]

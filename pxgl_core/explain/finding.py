@@ -41,8 +41,10 @@ def finding(trained: Trained, evidence: Evidence) -> list[str]:
             ("composition", "Graph size and the histogram of node features alone do"),
         ):
             if not controls.loc[control, "beaten"] and not sentences:
+                better = controls.loc[control, "accuracy"] > controls.loc["model", "accuracy_high"]
+                how = "better than" if better else "about as well as"
                 sentences.append(
-                    f"{what} about as well as the model ({score} {accuracy[control]} against "
+                    f"{what} {how} the model ({score} {accuracy[control]} against "
                     f"{accuracy['model']}), so the patterns may only be measuring that."
                 )
     sentences += _reliance(evidence.table, patterns, config.supervised, len(trained.outcomes))

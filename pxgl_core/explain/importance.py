@@ -54,6 +54,8 @@ def weigh_evidence(trained: Trained) -> Evidence:
     )
     bar = NEGLIGIBLE * max(float(found["gain"].mean[1]), 0)
     beaten = found["gain"].p_above(bar) < LEVEL
+    # Being merely surer of the same answers does not beat the size and composition controls.
+    beaten[2:] &= found["accuracy"].mean[2:] < found["accuracy"].mean[0]
     controls = pd.DataFrame(
         {**_columns("accuracy", found["accuracy"]), "brier": found["brier"].mean, "beaten": beaten},
         index=pd.Index(["model", *CONTROLS], name="predictor"),

@@ -38,6 +38,7 @@ class Config(BaseModel):
     classifier_layers: int = Field(2, ge=1, le=5, description="1 makes the classifier linear")
     epochs: int = Field(150, ge=0, le=100_000, description="The most steps of gradient descent")
     patience: int = Field(20, ge=1, description="Epochs without progress on validation data")
+    average: bool = Field(True, description="Keep a mean over good epochs, not the single best")
     learning_rate: float = Field(0.01, gt=0, description="Adam's step size")
     weight_rate: float = Field(10.0, gt=0, description="How many times faster λ learns")
     dropout: float = Field(0.7, ge=0, lt=1, description="Share of subgraphs hidden in a step")
@@ -89,6 +90,7 @@ def preset_values(method: str, preset: str, supervised: bool) -> dict[str, Any]:
         "patience": 100,
         "weight_rate": 1.0,
         "dropout": 0.0,
+        "average": False,
     }
 
 

@@ -57,7 +57,7 @@ FAMILIES = {
         sizes=(2, 6),
         limits=(2, 10),
         step=lambda k: Step(anchor=k - 1, mirror=0),
-        within=("graphlet",),
+        within=("graphlet", "subtree"),
     ),
     "tree": Family(
         "Trees",
@@ -66,7 +66,7 @@ FAMILIES = {
         limits=(4, 8),
         step=lambda k: Step(anchor=BREADTH_FIRST, above=[0]),
         branched=True,
-        within=("graphlet",),
+        within=("graphlet", "subtree"),
     ),
     "graphlet": Family(
         "Graphlets",

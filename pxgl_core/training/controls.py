@@ -15,7 +15,7 @@ from pxgl_core.training.splits import Split
 
 MOST_LABELS = 200
 MOST_SUBGRAPHS = 4096
-PENALTIES = (0.01, 0.1, 1.0, 10.0)
+PENALTIES = (0.01, 0.1, 1.0, 10.0, 1000.0)  # as C; the last can follow a sharp threshold
 CORRECTION_STEPS = 30
 
 
@@ -102,7 +102,7 @@ def logistic(features: np.ndarray, problem: Problem) -> np.ndarray:
 
     train, validation, _ = problem.split
     classes, candidates = problem.classes[train], [problem.chance()]
-    model = LogisticRegression(warm_start=True, tol=1e-3)
+    model = LogisticRegression(warm_start=True)
     for penalty in PENALTIES if features.shape[1] and len(np.unique(classes)) > 1 else ():
         with warnings.catch_warnings(action="ignore"):  # an unfinished fit is judged like any other
             model.set_params(C=penalty).fit(features[train], classes, problem.weights[classes])

@@ -19,6 +19,7 @@ from pxgl_core.training.metrics import brier
 from pxgl_core.training.task import Epoch, Fitted, Task
 
 KL_BATCH = 512
+SELECTIVITY = 5  # in the mean over epochs, each counts as its validation error to the power -5
 LEAST_GAIN = 1e-4  # in validation Brier score: less than this does not prolong the training
 
 
@@ -164,24 +165,39 @@ def _epochs(learner: Learner, task: Task) -> Iterator[tuple[float, Tensor]]:
 
 
 def _fit_classes(learner: Learner, task: Task) -> float:
-    """Keep the epoch with the best validation Brier score, and return its accuracy there."""
+    """Train until validation stops improving, and return the accuracy there of the model kept.
+
+    That is the epoch with the best validation Brier score or, with `average`, a mean over epochs
+    that favours the good ones: a few validation graphs pick the single best one mostly by luck.
+    """
     count = len(task.train)
     classes, weights = task.classes[count:], task.graph_weights[count:]
-    least, waited, mark = math.inf, 0, math.inf
-    for loss, z in _epochs(learner, task):
+
+    def validate(z: Tensor) -> tuple[float, float]:
         with torch.no_grad():
-            probabilities = _numpy(learner.classify(learner.mix(z[:, count:])).softmax(dim=1))
-        error = np.average(brier(probabilities, classes), weights=weights)
-        score = float(np.average(probabilities.argmax(axis=1) == classes, weights=weights))
-        task.on_epoch(Epoch(loss, score, learner.weights().tolist()))
-        if error < least:
-            least, kept_score = error, score
-            kept = {name: value.clone() for name, value in learner.state_dict().items()}
+            chances = _numpy(learner.classify(learner.mix(z[:, count:])).softmax(dim=1))
+        scores = (brier(chances, classes), chances.argmax(axis=1) == classes)
+        error, accuracy = np.average(scores, axis=1, weights=weights)
+        return float(error), float(accuracy)
+
+    kept = [parameter.detach().clone() for parameter in learner.parameters()]
+    least, total, waited, mark = math.inf, -math.inf, 0, math.inf
+    for loss, z in _epochs(learner, task):
+        error, accuracy = validate(z)
+        task.on_epoch(Epoch(loss, accuracy, learner.weights().tolist()))
+        share, least = float(error < least), min(least, error)
+        if task.config.average:
+            merit = -SELECTIVITY * math.log(error + 1e-6)
+            total = np.logaddexp(total, merit)
+            share = math.exp(merit - total)
+        for mean, parameter in zip(kept, learner.parameters(), strict=True):
+            mean.lerp_(parameter.detach(), share)
         mark, waited = (error, 0) if error < mark - LEAST_GAIN else (mark, waited + 1)
         if waited >= task.config.patience:
             break
-    learner.load_state_dict(kept)
-    return kept_score
+    for mean, parameter in zip(kept, learner.parameters(), strict=True):
+        parameter.detach().copy_(mean)
+    return validate(learner.embed()[1])[1]
 
 
 def _fit_structure(learner: Learner, task: Task) -> None:
