@@ -23,7 +23,7 @@ function fit(cell) {
   return {
     x: (x) => box.left + box.width / 2 + (x - (left + right) / 2) * scale,
     y: (y) => box.top + box.height / 2 + (y - (top + bottom) / 2) * scale,
-    radius: Math.max(2.5, Math.min(13, scale * 0.4, room * 0.2)),
+    radius: Math.max(2.5, Math.min(13, scale * 0.34, room * 0.2)),
   };
 }
 

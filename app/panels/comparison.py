@@ -7,7 +7,7 @@ from app.widgets import show, text
 from pxgl_core.figures import sentences
 from pxgl_core.figures.importance import PANELS, weights_comparison
 from pxgl_core.figures.tables import scores_table, verdicts_table
-from pxgl_core.runs.compare import all_patterns, differing_settings
+from pxgl_core.runs.compare import all_patterns, comparable_first, differing_settings
 from pxgl_core.runs.run import Run
 
 MOST_RUNS = 5
@@ -16,11 +16,7 @@ MOST_RUNS = 5
 def compare() -> None:
     headline, names = st.container(), current.run_names()
     finished = {stored.id: stored for stored in current.runs() if stored.folds_done()}
-    own = st.query_params.get("run", "")
-    # The run in view comes first, then others on its dataset: their ids begin alike.
-    usual = sorted(
-        finished, key=lambda key: (key != own, key.rpartition("-")[0] != own.rpartition("-")[0])
-    )
+    usual = comparable_first(list(finished.values()), st.query_params.get("run"))
     chosen = st.multiselect(
         "Runs to compare", finished, usual[:2], names.__getitem__, max_selections=MOST_RUNS
     )

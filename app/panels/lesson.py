@@ -1,6 +1,5 @@
 """The lesson's live figures, a function per step."""
 
-import numpy as np
 import streamlit as st
 
 from app.panels import lab, maps
@@ -9,13 +8,12 @@ from app.panels.live import live
 from app.panels.run_actions import report_button
 from app.shell import access, cache, current, page
 from app.widgets import patterns, show, text
-from pxgl_core.data.dataset import Dataset
 from pxgl_core.explain.perturbation import Perturbation
-from pxgl_core.explain.selection import sample_by_class, typical_graph
+from pxgl_core.explain.selection import typical_graph
 from pxgl_core.figures import sentences
-from pxgl_core.figures.drawings import named_picture
-from pxgl_core.figures.explanation import census_pictures
+from pxgl_core.figures.explanation import census_pictures, largest_picture
 from pxgl_core.figures.importance import evidence_chart, ranked
+from pxgl_core.figures.picture import Picture
 from pxgl_core.patterns.counted import Counted, count_patterns
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.patterns.pattern import parse_patterns
@@ -62,11 +60,7 @@ def weights() -> None:
 
 
 def guess() -> None:
-    dataset = _dataset("mystery")
-    pictures = [named_picture(dataset, graph) for graph in sample_by_class(dataset, 8)]
-    asked = st.session_state.get("asked")
-    if not asked:
-        show.board(pictures, "mystery", columns=4, height=170)
+    place, asked = st.container(), st.session_state.get("asked")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         guessed, stored = _pills("Your guess", None, "guess"), _stored("mystery")
         if access.is_owner() and st.button(
@@ -78,6 +72,8 @@ def guess() -> None:
         if stored:
             st.toggle("Show the answer", key="asked")
     if not (asked and stored):
+        with place:
+            show.board(_suspects(guessed), "mystery", columns=4, height=195)
         return
     if (status := stored.status()).active:
         live(stored, status.folds_done)
@@ -131,18 +127,24 @@ def _evidence(run: Run) -> None:
     text.aside(" ".join(run.finding))
 
 
-@cache.shared(2)
-def _dataset(role: str) -> Dataset:
-    return lesson.lesson_dataset(role)
+@cache.shared(2, "Counting")
+def _counted(role: str) -> Counted:
+    return count_patterns(lesson.lesson_dataset(role), PATTERNS)
 
 
-@cache.shared(1, "Counting")
+@cache.shared(1)
 def _one_graph() -> Counted:
-    """The smallest of the example's graphs that holds all seven patterns."""
-    counted = count_patterns(_dataset("example"), PATTERNS)
-    complete = np.all([census.totals > 0 for census in counted.censuses], axis=0)
-    graph = np.where(complete, counted.dataset.node_counts, np.inf).argmin()
-    return count_patterns(counted.dataset.subset([graph]), PATTERNS, cache=False)
+    counted = _counted("example")
+    one = counted.dataset.subset([lesson.with_every_pattern(counted)])
+    return count_patterns(one, PATTERNS, cache=False)
+
+
+@cache.shared(8)
+def _suspects(guessed: str | None) -> list[Picture]:
+    """Graphs of both groups. A guess lights that pattern's largest occurrence in each."""
+    counted = _counted("mystery")
+    graphs = lesson.smallest_of_each_class(counted.dataset, 4)
+    return [largest_picture(counted, graph, guessed) for graph in graphs]
 
 
 def _stored(role: str) -> StoredRun | None:

@@ -14,7 +14,7 @@ from pxgl_core.runs import sharing
 from pxgl_core.runs.exchange import SUFFIX, export_run, import_run
 from pxgl_core.runs.recipe import command_for, python_for
 from pxgl_core.runs.run import Run
-from pxgl_core.runs.shelf import Shelved
+from pxgl_core.runs.shuffled import create_shuffled
 from pxgl_core.runs.store import StoredRun
 
 
@@ -46,8 +46,7 @@ def shuffle_button(run: Run) -> None:
         return
     about = "A control: with the classes dealt out at random, no pattern should matter."
     if st.button("Retrain with shuffled classes", icon=":material/shuffle:", help=about):
-        config = run.config.model_copy(update={"shuffle_labels": True})
-        start(Shelved(run.dataset, run.stored.record().source), config)
+        start(create_shuffled(run.stored))
 
 
 def importer() -> None:

@@ -1,12 +1,11 @@
 """The settings of a new run, and the button that starts it."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from app.panels.pattern_choice import pattern_choice
-from app.shell import access, address
+from app.shell import address
 from app.widgets import text
 from app.widgets.progress import progress_bar
 from pxgl_core.data.built_in import BUILT_IN
@@ -19,7 +18,7 @@ from pxgl_core.errors import InputError
 from pxgl_core.figures.words import METHODS
 from pxgl_core.models.config import Config, configure
 from pxgl_core.runs.shelf import Shelved, keep_upload, shelve
-from pxgl_core.runs.store import create_run
+from pxgl_core.runs.store import StoredRun, create_run
 from pxgl_core.runs.trainer import start_training
 from pxgl_core.training.plan import make_plan
 
@@ -70,22 +69,21 @@ def settings_form(chosen: Shelved) -> None:
     button_place = st.container()
     with st.expander("Advanced"):
         name = st.text_input("Name of the run", placeholder="Automatic", max_chars=200)
-        protocol, splits = _protocol(dataset, usual)
-        settings = {"preset": preset, "q": q, **kind, **protocol, **_model(usual)}
+        settings = {"preset": preset, "q": q, **kind, **_protocol(dataset, usual), **_model(usual)}
     with button_place:
         if st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch"):
-            if "splits" in settings and settings.pop("splits") is None:
+            splits = settings.pop("splits", None)
+            if splits == "":
                 raise InputError("Upload the file of splits under Advanced, or choose folds.")
-            start(chosen, configure(patterns=patterns, **settings), name=name, splits=splits)
+            with st.spinner("Dealing the graphs into folds"):
+                plan = make_plan(dataset, configure(patterns=patterns, **settings), splits)
+                file = splits.name if splits else ""
+                stored = create_run(plan, name=name, source=chosen.source, splits_file=file)
+            start(stored)
 
 
-def start(chosen: Shelved, config: Config, *, name: str = "", splits: Path | None = None) -> None:
-    """Start a run, and go to where it can be watched."""
-    access.require_owner("train")
-    with st.spinner("Dealing the graphs into folds"):
-        plan = make_plan(chosen.dataset, config, splits)
-        file = splits.name if splits else ""
-        stored = create_run(plan, name=name, source=chosen.source, splits_file=file)
+def start(stored: StoredRun) -> None:
+    """Start training, and go to where it can be watched."""
     start_training(stored)
     address.go("train", **address.of_run(stored.id))
 
@@ -118,7 +116,7 @@ def _dataset_choice(dataset: Dataset) -> None:
     text.aside(f"{len(dataset):,} graphs, {len(dataset.class_names) or 'no'} classes")
 
 
-def _protocol(dataset: Dataset, usual: Config) -> tuple[dict[str, Any], Path | None]:
+def _protocol(dataset: Dataset, usual: Config) -> dict[str, Any]:
     if not usual.supervised:
         seeds = st.number_input("Seeds", 2, 50, usual.folds, help="The spread is over these.")
         clusters = st.number_input(
@@ -129,12 +127,11 @@ def _protocol(dataset: Dataset, usual: Config) -> tuple[dict[str, Any], Path | N
             placeholder="Automatic",
             help="By default as many as there are classes or, without any, as the data suggest.",
         )
-        return {"folds": seeds, "clusters": clusters}, None
+        return {"folds": seeds, "clusters": clusters}
     protocol = st.selectbox("Testing", PROTOCOLS)
     if protocol == PROTOCOLS[2]:
         upload = st.file_uploader("Splits", "json", help='A list such as [{"test": [0, 5, 9]}].')
-        path = keep_upload({upload.name: upload.getvalue()}) if upload else None
-        return {"splits": path}, path
+        return {"splits": keep_upload({upload.name: upload.getvalue()}) if upload else ""}
     if protocol == PROTOCOLS[0]:
         settings = {"folds": st.number_input("Folds", 2, 50, usual.folds)}
     else:
@@ -143,7 +140,7 @@ def _protocol(dataset: Dataset, usual: Config) -> tuple[dict[str, Any], Path | N
         settings["scaffolds"] = st.toggle(
             "Split by scaffold", help="A harder test: held-out molecules have new ring systems."
         )
-    return settings, None
+    return settings
 
 
 def _model(usual: Config) -> dict[str, Any]:

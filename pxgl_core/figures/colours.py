@@ -41,10 +41,13 @@ def push_colours(target: int, outcomes: int) -> tuple[str, str]:
     return class_colour(target), class_colour(1 - target) if outcomes == 2 else "#5B6675"
 
 
-def label_colour(name: str, code: int) -> str:
+def label_colour(name: str, names: tuple[str, ...]) -> str:
+    """Atoms get the colours that chemists expect, and other labels one by their place."""
+    if not ("C" in names[:200] and {"N", "O"} & set(names[:200])):
+        return LABELS[names.index(name) % len(LABELS)]
     element = name.rstrip("+-0123456789")
     element = (element.removesuffix("H") or element).capitalize()
-    return LABELS[ELEMENTS.get(element, code) % len(LABELS)]
+    return LABELS[ELEMENTS.get(element, 5)]
 
 
 def channels(colour: str) -> tuple[float, ...]:

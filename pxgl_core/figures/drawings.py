@@ -117,7 +117,7 @@ def subgraph_picture(subgraph: Subgraph, pattern: Pattern, dataset: Dataset) -> 
     nodes = []
     for node, (x, y) in positions.items():
         name = subgraph.labels[node]
-        fill = colours.label_colour(name, dataset.node_label_names.index(name)) if name else colour
+        fill = colours.label_colour(name, dataset.node_label_names) if name else colour
         root = subgraph.depth is not None and node == 0
         nodes.append(Node(node, x, y, fill, name, name, colour * root))
     edges = [
@@ -153,7 +153,7 @@ def _draw(one: Dataset, positions: dict[int, list[float]], marks: Marks) -> Pict
     for node, (x, y) in positions.items():
         code, mark = int(one.node_labels[node]), marks.nodes.get(node, "")
         name = one.node_label_names[code] if one.node_label_names and not one.degree_labels else ""
-        fill = colours.label_colour(name, code) if name else mark or colours.FAINT
+        fill = colours.label_colour(name, one.node_label_names) if name else mark or colours.FAINT
         title = f"Node {node}{f': {name}' * bool(name)}, degree {degrees[node]}"
         if marks.fills:
             nodes.append(Node(node, x, y, mark or fill, name, title))

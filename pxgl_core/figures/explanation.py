@@ -104,6 +104,17 @@ def census_pictures(
     return replace(whole, caption=caption, note="One is lit. Click a shape to see another."), shapes
 
 
+def largest_picture(counted: Counted, graph: int, name: str | None) -> Picture:
+    """A graph with its class, and with one of the largest occurrences of a pattern lit."""
+    if name is None:
+        return replace(drawings.named_picture(counted.dataset, graph), caption="")
+    pattern, edges = pattern_named(counted, name), counted.dataset.subset([graph]).edge_list()[0]
+    places = places_in(counted, graph)[counted.patterns.index(pattern)]
+    marks = _lit(places, np.argsort(-np.diff(places.edges.indptr))[:1], edges, pattern)
+    count = f"{pattern.title}: {counted[name].totals[graph]:,.0f}"
+    return replace(drawings.named_picture(counted.dataset, graph, marks=marks), caption=count)
+
+
 def _lit(places: Places, shown: np.ndarray, edges: np.ndarray, pattern: Pattern) -> drawings.Marks:
     nodes, links = places.covered(shown)
     # The first occurrence leads, so that it is whole in the excerpt of a large graph.

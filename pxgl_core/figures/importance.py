@@ -93,7 +93,7 @@ def scores_chart(names: list[str], scores: pd.DataFrame, title: str) -> go.Figur
         theme.ROW_HEIGHT * len(names) + 70,
         xaxis=theme.axis(title, tickformat=".0%", range=[0, 1.02], showgrid=True),
         yaxis=theme.named_rows(names),
-        margin={"l": 8, "r": 12, "t": 8, "b": 8},
+        margin=theme.UNTITLED,
     )
 
 
@@ -121,7 +121,7 @@ def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:
     }
     titles = [theme.plain(pattern.title, 14) for pattern in present]
     across = theme.axis(tickvals=list(range(len(names))), ticktext=titles, showgrid=False)
-    layout = theme.pattern_rows(present) | {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}}
+    layout = theme.pattern_rows(present) | {"margin": theme.UNTITLED}
     return theme.chart([cells], xaxis=across, **layout)
 
 
@@ -130,7 +130,7 @@ def values_chart(patterns: list[Pattern], values: object, title: str, shown: str
     labels = {"texttemplate": f"%{{x:{shown}}}", "textposition": "auto", "textangle": 0}
     bars = theme.pattern_bars(patterns, values, shown, **labels)
     across = theme.axis(title, showgrid=True, tickformat=".0%" if "%" in shown else None)
-    layout = theme.pattern_rows(patterns) | {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}}
+    layout = theme.pattern_rows(patterns) | {"margin": theme.UNTITLED}
     return theme.chart([bars], xaxis=across, **layout)
 
 

@@ -11,6 +11,7 @@ from pxgl_core.patterns.pattern import Pattern
 
 GRID = "rgba(136, 146, 160, 0.18)"
 ROW_HEIGHT = 34
+UNTITLED = {"l": 8, "r": 12, "t": 8, "b": 52}  # margins for a chart with nothing above it
 LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": None}
 SPREAD = {"type": "data", "color": GREY, "thickness": 1.5, "width": 3}
 
@@ -38,7 +39,7 @@ def chart(traces: list[Spec], height: int = 280, **layout: Any) -> go.Figure:
 
 
 def axis(title: str = "", **options: Any) -> Spec:
-    heading = {"text": title, "font": {"size": 13}, "standoff": 8}
+    heading = {"text": title, "font": {"size": 13}, "standoff": 10}
     return {"title": heading, "automargin": True, "gridcolor": GRID, "fixedrange": True} | options
 
 

@@ -1,12 +1,15 @@
 """Runs side by side."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
+from pxgl_core.errors import InputError
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.runs.run import Run
+from pxgl_core.runs.store import StoredRun
 
 
 def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
@@ -18,6 +21,19 @@ def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
         for run in runs
     ).T
     return table[table.nunique(axis=1) > 1]
+
+
+def comparable_first(runs: Sequence[StoredRun], own: str | None) -> list[str]:
+    """The readable runs' ids: `own`, then those that ask the same question of the same data."""
+    kinds = {}
+    for stored in runs:
+        with suppress(InputError):
+            record = stored.record()
+            kinds[stored.id] = record.fingerprint, record.config.supervised
+    data, supervised = kinds.get(own or "", (None, None))
+    return sorted(
+        kinds, key=lambda key: (key != own, kinds[key][0] != data, kinds[key][1] != supervised)
+    )
 
 
 def all_patterns(runs: Sequence[Run]) -> list[Pattern]:

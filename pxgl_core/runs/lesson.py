@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from filelock import FileLock
 
 from pxgl_core.data.dataset import Dataset
@@ -11,6 +12,7 @@ from pxgl_core.data.teaching import TEACHING_SETS, generate
 from pxgl_core.errors import InputError
 from pxgl_core.folders import home
 from pxgl_core.models.config import configure
+from pxgl_core.patterns.counted import Counted
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.runs.store import StoredRun, create_run, find_run, list_runs
 from pxgl_core.runs.trainer import start_training
@@ -25,7 +27,7 @@ class LessonRun(NamedTuple):
 
 RUNS = {
     "example": LessonRun("Example: a planted ring", "planted-cycle"),
-    "mystery": LessonRun("Lesson: the mystery set", "planted-star"),
+    "mystery": LessonRun("Lesson: the mystery set", "planted-wheel"),
     "paper": LessonRun("Lesson: the paper preset", "planted-cycle", "paper"),
 }
 MYSTERY = TEACHING_SETS[RUNS["mystery"].teaching_set]
@@ -37,6 +39,19 @@ def lesson_dataset(role: str) -> Dataset:
     # The usual names would give the answer away.
     hidden = replace(dataset, name="mystery", class_names=("group 1", "group 2"))
     return hidden if role == "mystery" else dataset
+
+
+def smallest_of_each_class(dataset: Dataset, each: int) -> list[int]:
+    """Graphs that can be read from the back of a room."""
+    order = np.argsort(dataset.node_counts, kind="stable")
+    classes = range(len(dataset.class_names))
+    return [int(graph) for c in classes for graph in order[dataset.targets[order] == c][:each]]
+
+
+def with_every_pattern(counted: Counted) -> int:
+    """The smallest graph that holds all the patterns."""
+    complete = np.all([census.totals > 0 for census in counted.censuses], axis=0)
+    return int(np.where(complete, counted.dataset.node_counts, np.inf).argmin())
 
 
 def lesson_run(role: str) -> StoredRun | None:

@@ -1,11 +1,19 @@
 import pytest
+
 from tests.app.runs import train_kinds
 
 
-@pytest.fixture(scope="package")
-def runs(tmp_path_factory):
-    """A run of every kind by name, in a home of their own."""
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("app")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PXGL_HOME", str(tmp_path_factory.mktemp("app")))
-        patch.setenv("PXGL_DATA", "")
-        yield train_kinds()
+        patch.setenv("PXGL_HOME", str(folder))
+        return folder, train_kinds()
+
+
+@pytest.fixture
+def runs(trained, monkeypatch):
+    """A run of every kind by name, in a home of their own."""
+    monkeypatch.setenv("PXGL_HOME", str(trained[0]))
+    monkeypatch.setenv("PXGL_DATA", "")
+    return trained[1]

@@ -9,7 +9,7 @@ from pxgl_core.runs.store import StoredRun
 from tests.browser.driver import Visitor, dashboard
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
@@ -32,7 +32,7 @@ def own_dashboard(folder, *options, **environment):
     assert {path.name for path in folder.iterdir()} == {"home", "server.log"}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     with own_dashboard(tmp_path_factory.mktemp("server")) as url:
         yield url

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, FrameLocator, Locator, Page, expect
 
-PATIENCE = 180_000  # milliseconds; a first start compiles, perhaps on a busy machine
+PATIENCE = 50_000  # milliseconds; a first start compiles, perhaps on a busy machine
 SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
     === 'notRunning' && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 PXGL = [sys.executable, "-c", "from pxgl_core.cli import main; main()"]
@@ -121,35 +121,37 @@ class Visitor:
         expect(frame.locator("body[data-drawn]")).to_be_attached()
         return frame
 
-    def drag(self, label: str, share: float) -> None:
-        """Drag a slider's thumb to a share of its track."""
+    def drag(self, label: str, share: float) -> float:
+        """Drag a slider's thumb to a share of its track. Returns when the mouse was let go."""
         slider = self.page.get_by_test_id("stSlider").filter(has_text=label).first
         thumb = slider.get_by_test_id("stSliderThumbValue")
         thumb.scroll_into_view_if_needed()
         track, start = slider.bounding_box(), thumb.locator("..").bounding_box()
         assert track and start
         y = start["y"] + start["height"] / 2
-        self._stroke(
+        return self._stroke(
             [(start["x"] + start["width"] / 2, y), (track["x"] + share * track["width"], y)]
         )
 
-    def lasso(self, left: float, right: float) -> None:
+    def lasso(self, left: float, right: float) -> float:
         """Draw around a band of the plot of g, between two shares of its width."""
         area = self.page.locator(".st-key-plots .nsewdrag").first
         area.scroll_into_view_if_needed()
         box = area.bounding_box()
         assert box
         corners = [(left, 0.02), (right, 0.02), (right, 0.98), (left, 0.98), (left, 0.04)]
-        self._stroke(
+        return self._stroke(
             [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
         )
 
-    def _stroke(self, points: list[tuple[float, float]]) -> None:
+    def _stroke(self, points: list[tuple[float, float]]) -> float:
         self.page.mouse.move(*points[0])
         self.page.mouse.down()
         for point in points[1:]:
             self.page.mouse.move(*point, steps=2)
+        released = time.perf_counter()
         self.page.mouse.up()
+        return released
 
     def download(self, name: str) -> Path:
         with self.page.expect_download() as download:

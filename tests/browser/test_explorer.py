@@ -39,7 +39,8 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     assert len(exported) - 1 == int(selected.split()[0])
     assert "g pca x" in exported[0]
     lit = page.evaluate(
-        "document.querySelector('.st-key-plots .js-plotly-plot').data.filter(t => t.selectedpoints).map(t => t.meta)"
+        "document.querySelector('.st-key-plots .js-plotly-plot').data"
+        ".filter(trace => trace.selectedpoints).map(trace => trace.meta)"
     )
     assert len(set(lit)) == 8  # g and each z
     user.board("neighbours").locator(".cell").nth(2).click()
