@@ -55,7 +55,7 @@ WHEEL = _motif(_fan(6).edges, [(1, 5)])
 STAR = _motif(_spokes(5))
 HOUSE = _motif(_ring(5).edges, [(0, 2)])
 STRIP = _motif(pairwise(range(6)), [(node, node + 2) for node in range(4)])
-CLAW = _motif(_spokes(3), marked=True)
+FORK = _motif([(0, 1), (1, 2), (0, 3), (0, 4)], marked=True)
 DOUBLE_FORK = _motif(_spokes(3), [(3, 4), (3, 5)], marked=True)
 
 
@@ -74,7 +74,7 @@ CLIQUE_PLANT = Plant("clique", CLIQUE, (_chain(1),), (_fan(5),))
 WHEEL_PLANT = Plant("wheel", WHEEL, (_chain(5),), (_fan(6), _ring(5)))
 STAR_PLANT = Plant("star", STAR, (STRIP,), (_fan(6), _chain(6)))
 PATH_PLANT = Plant("path", _chain(6, True), (_chain(4, True),), (_chain(5, True),) * 2)
-TREE_PLANT = Plant("tree", DOUBLE_FORK, (_chain(2, True),), (CLAW, CLAW))
+TREE_PLANT = Plant("tree", DOUBLE_FORK, (_chain(3, True),) * 2, (FORK, FORK, _chain(2, True)))
 HOUSE_PLANT = Plant("graphlet", HOUSE, (_chain(2),), (_ring(4), _ring(3)))
 DISTRACTORS = (RING_PLANT, CLIQUE_PLANT, WHEEL_PLANT, STAR_PLANT)
 

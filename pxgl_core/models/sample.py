@@ -9,7 +9,7 @@ from pxgl_core.patterns.census import Census
 from pxgl_core.patterns.counted import Counted
 
 FEWEST_GRAPHS = 2  # a labelled subgraph in fewer training graphs counts only toward its shape
-HALF_TRUST_GRAPHS = 20
+HALF_TRUST_GRAPHS = 100
 SHAPE_TRUST = 3.0
 
 
