@@ -53,7 +53,8 @@ TEXT = """() => [...document.querySelectorAll('h1, h3, .finding, [data-testid=st
     .map(element => element.textContent).join()"""
 DRAWN = """() => [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
     .every(chart => chart.querySelector('.main-svg'))
-    && [...document.querySelectorAll('iframe')].every(f => f.contentDocument?.body?.dataset.drawn)"""
+    && [...document.querySelectorAll('iframe')]
+        .every(frame => frame.contentDocument?.body?.dataset.drawn)"""
 
 
 def timed(user: Visitor, act: Callable[[], float | None]) -> float:

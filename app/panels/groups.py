@@ -13,28 +13,35 @@ from pxgl_core.figures.tables import frequencies_table, subgraph_table
 from pxgl_core.runs.run import Run
 
 SHARES = ["Share in the group", "Share in the rest", "Difference"]
-SELECTION = "The selection"
 
 
-def group_gallery(run: Run, graphs: np.ndarray, name: str, columns: int) -> None:
-    """For a selection on a plot. A click selects the graphs that hold the subgraph."""
-    table = cache.distinctive(run, graphs, None, 2 * columns)
-    text.aside(sentences.about_group(table, name))
-    if len(table):
-        show.board(
-            gallery(run.counted, table),
-            "apart",
-            columns=columns,
-            height=145,
-            on_click=lambda clicked: address.select(_holders(run, row_at(table, clicked))),
-        )
-        show.download(lambda: subgraph_table(run.counted, table), "subgraphs")
+def apart(run: Run, selection: np.ndarray) -> pd.DataFrame:
+    return cache.distinctive(run, selection, None, 6)
+
+
+def selection_gallery(run: Run, selection: np.ndarray) -> None:
+    """A click selects the graphs that hold the subgraph."""
+    table = apart(run, selection)
+    if table.empty:
+        text.aside("No subgraph is commoner in them than in the rest.")
+        return
+    show.board(
+        gallery(run.counted, table),
+        "apart",
+        columns=3,
+        height=160,
+        on_click=lambda clicked: address.select(_holders(run, row_at(table, clicked))),
+    )
+    st.caption(
+        "Shares in the selection and in the rest. Click one to select all graphs that hold it."
+    )
+    show.download(lambda: subgraph_table(run.counted, table), "subgraphs")
 
 
 def typical(run: Run) -> None:
     headline, selection = st.container(), address.selection(len(run.dataset))
     groups: dict[str, str | np.ndarray] = {f"“{name}”": name for name in reversed(run.outcomes)}
-    groups |= {SELECTION.lower(): selection} if len(selection) else {}
+    groups |= {"the selection": selection} if len(selection) else {}
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         name = st.selectbox("Typical of", groups, key=f"group-{run.id}", width=200)
         pattern = patterns.choose(run.config.patterns, f"typical-pattern-{run.id}")
@@ -76,8 +83,7 @@ def _holders_of(run: Run, row: pd.Series) -> None:
         show.table(frequencies_table(run, holders), "frequencies", percent=["Share"])
 
     def explain(clicked: str) -> None:
-        address.put(graph=clicked)
-        st.session_state["view"] = "In one graph"
+        address.put(graph=clicked, view=None)
 
     with right:
         pictures = [holder_picture(run.counted, int(graph), row) for graph in holders[:4]]

@@ -1,5 +1,7 @@
 """The linked plots of a run's embeddings."""
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -8,14 +10,17 @@ from app.shell import address, cache
 from app.widgets import show
 from app.widgets.graphs import open_graph
 from app.widgets.progress import bar
+from app.widgets.scripts import listen
 from app.widgets.text import literal
 from pxgl_core.errors import InputError
 from pxgl_core.explain.colouring import colouring
 from pxgl_core.explain.projections import Projection, Spaces
-from pxgl_core.explain.selection import on_same_spots
-from pxgl_core.figures.embeddings import METHOD_NAMES, embeddings_chart
+from pxgl_core.explain.selection import enclosed
+from pxgl_core.figures.embeddings import METHOD_NAMES, Plots, embedding_plots
 from pxgl_core.runs.plots import projections
 from pxgl_core.runs.run import Run
+
+TOOLS = ("lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d")
 
 Planes = dict[str, Projection]
 
@@ -78,17 +83,11 @@ def _await(run: Run, fold: int, method: str, total: int, g_shown: bool) -> None:
 
 
 @cache.shared(24)
-def figure(
-    run: Run,
-    fold: int,
-    method: str,
-    colour: str,
-    selection: np.ndarray,
-    used: list[str],
-    _planes: Planes,
-) -> go.Figure:
+def _plots(
+    run: Run, fold: int, method: str, colour: str, used: list[str], _planes: Planes
+) -> Plots:
     """`used` names each plane's method, and so stands for the planes in the cache's key."""
-    return embeddings_chart(
+    return embedding_plots(
         run.embeddings(fold),
         _planes,
         method=method,
@@ -96,7 +95,6 @@ def figure(
         colouring=colouring(run, colour),
         separation=separation(run, fold),
         names=run.dataset.graph_names,
-        selection=selection if len(selection) else None,
     )
 
 
@@ -104,24 +102,27 @@ def linked_plots(
     run: Run, fold: int, method: str, planes: Planes, colour: str, selection: np.ndarray
 ) -> None:
     spaces, used = run.embeddings(fold), [plane.method for plane in planes.values()]
-    drawn = figure(run, fold, method, colour, selection, used, planes)
+    plots = _plots(run, fold, method, colour, used, planes)
 
-    def selected() -> None:
-        # A new figure resets plotly's own selection, so the graphs' numbers are kept by us.
-        points = [
-            point for point in st.session_state["plots"].selection.points if "customdata" in point
-        ]
-        if points:
-            plane = planes[spaces.names[drawn.data[points[0]["curve_number"]].meta]]
-            graphs = [int(np.ravel(point["customdata"])[0]) for point in points]
-            address.select(on_same_spots(spaces, plane, graphs))
+    def lassoed(outline: dict[str, Any]) -> None:
+        plane = planes[spaces.names[outline["space"]]]
+        address.select(enclosed(spaces, plane, outline["x"], outline["y"]))
 
-    show.chart(drawn, "plots", on_select=selected, selection_mode=("lasso", "box"))
-    show.listen("plots", open_graph)
+    show.chart(plots.figure, "plots", TOOLS)
+    lit = plots.lit(selection) if len(selection) else None
+    opened = spaces.graphs == address.graph(len(run.dataset))
+    spots = [spot for name in spaces.names for spot in planes[name].coordinates[opened].tolist()]
+    listen(
+        "plots",
+        "plots",
+        {"name": "plots", "lit": lit, "spots": spots},
+        lasso=lassoed,
+        click=open_graph,
+    )
 
 
 def still_plots(run: Run) -> go.Figure:
-    """The first fold by PCA and class, with nothing selected."""
+    """The first fold by PCA and class."""
     planes = _pca(run, 0)
-    drawn = figure(run, 0, "pca", "Class", np.array([], int), ["pca"] * len(planes), planes)
-    return go.Figure(drawn).update_layout(dragmode=False, height=400)
+    plots = _plots(run, 0, "pca", "Class", ["pca"] * len(planes), planes)
+    return go.Figure(plots.figure).update_layout(dragmode=False, height=400)

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from app.panels import maps
-from app.panels.groups import group_gallery
+from app.panels.groups import apart, selection_gallery
 from app.shell import address, page
 from app.widgets import show, text
 from app.widgets.graphs import chosen_graph, open_graph
@@ -12,6 +12,7 @@ from pxgl_core.explain.colouring import colour_choices
 from pxgl_core.explain.projections import nearest
 from pxgl_core.figures import sentences
 from pxgl_core.figures.drawings import named_picture
+from pxgl_core.figures.embeddings import how_to_read
 from pxgl_core.figures.tables import points_table
 from pxgl_core.figures.words import TERMS
 
@@ -31,26 +32,20 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help="Each model has coordinates of its own, so a plot shows one of them.",
         persist_state="session",
     )
-    status = st.container()
+    status = st.container(gap=None)
 spaces, selection = maps.spaces_of(run, fold), address.selection(len(run.dataset))
 with headline:
     text.finding(sentences.about_separation(run, maps.separation(run, fold)))
 with status:
     planes = maps.planes_of(run, fold, method)
+    if len(selection):
+        text.aside(sentences.about_group(apart(run, selection), f"the {len(selection):,} selected"))
 maps.linked_plots(run, fold, method, planes, colour, selection)
-sampled = f" {len(spaces.graphs):,} sampled graphs are shown." * (
-    len(spaces.graphs) < len(run.dataset)
-)
-st.caption(
-    "Draw around points to select them; click one to open it. Large points stand for several "
-    f"graphs.{' Pale ones were used in training.' * run.config.supervised} Percentages are "
-    f"separation scores.{sampled}",
-    help=TERMS["Separation"],
-)
+st.caption(how_to_read(spaces, len(run.dataset)), help=TERMS["Separation"])
 left, right = st.columns([3, 2], gap="medium")
 with left:
     count = f"{len(selection):,} graph{'s' * (len(selection) != 1)} selected"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
         st.subheader(count if len(selection) else "Nothing selected", anchor=False)
         exported = selection if len(selection) else spaces.graphs
         label = "Download the selection" if len(selection) else "Download all points"
@@ -64,12 +59,12 @@ with left:
                 icon=":material/close:",
             )
     if len(selection):
-        group_gallery(run, selection, "the selection", columns=3)
+        selection_gallery(run, selection)
     else:
         text.aside("Select graphs in any plot to see the subgraphs that set them apart.")
 with right:
     graph = chosen_graph(run)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
         st.subheader("A graph and its neighbours", anchor=False)
         address.link("subgraphs", "Explain it")
     near = nearest(spaces, "g", graph) if graph in spaces.graphs else np.array([], int)

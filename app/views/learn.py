@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.panels import lesson
-from app.shell import page
+from app.shell import address, page
 from app.shell.guard import guarded
 from app.widgets import show, text
 from pxgl_core.folders import dashboard_root
@@ -33,6 +33,6 @@ with st.container(horizontal=True):
             st.button(
                 label,
                 icon=f":material/arrow_{icon}:",
-                on_click=st.session_state.update,
-                args=[{"step": names[other]}],
+                on_click=address.put,
+                kwargs={"step": names[other]},
             )

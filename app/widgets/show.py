@@ -8,25 +8,24 @@ import plotly.graph_objects as go
 import streamlit as st
 import streamlit.components.v1 as components
 
+from app.shell import address
+from app.widgets.scripts import listen
 from pxgl_core.figures.board import SCRIPT, board_height, board_html, script_folder
 from pxgl_core.figures.picture import Picture
-from pxgl_core.folders import dashboard_root
 from pxgl_core.spreadsheet import to_csv
 
-CLICKS = (dashboard_root() / "assets/clicks.js").read_text(encoding="utf-8")
 MOST_ROWS = 2000  # on the page; the download has them all
-LINKED_TOOLS = ["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d"]
 
 
-def chart(figure: go.Figure, name: str, **options: Any) -> None:
-    tools = LINKED_TOOLS if "on_select" in options else []
+def chart(figure: go.Figure, name: str, tools: Sequence[str] = ()) -> None:
     config = {
         "displaylogo": False,
+        # Listed in full, since Streamlit drops the image button along with its CSV export.
         "modeBarButtons": [[*tools, "toImage"]],
         "toImageButtonOptions": {"filename": name, "scale": 2},
         "showTips": False,
     }
-    st.plotly_chart(figure, key=name, config=config, alt=name.replace("-", " "), **options)
+    st.plotly_chart(figure, key=name, config=config, alt=name.replace("-", " "))
 
 
 def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **options: Any) -> None:
@@ -80,23 +79,14 @@ def board(
     with st.container(key=name):
         st.iframe(html, height=board_height(len(pictures), columns, height), alt=name)
         if on_click:
-            listen(name, on_click)
-
-
-def listen(name: str, on_click: Callable[[str], None]) -> None:
-    """Call back with what was clicked in the board or the chart of this name."""
-    key = f"clicks-{name}"
-
-    def clicked() -> None:
-        if (value := st.session_state[key].get("click")) is not None:
-            on_click(str(value))
-
-    st.components.v2.component("pxgl_clicks", js=CLICKS)(
-        key=key, data=name, on_click_change=clicked
-    )
+            listen("clicks", name, name, click=on_click)
 
 
 def tabs(names: Sequence[str], key: str) -> str:
     """The open tab. Only its content is computed, and the address remembers it."""
-    made = st.tabs(list(names), key=key, on_change="rerun", bind="query-params")
-    return next((name for name, tab in zip(names, made, strict=True) if tab.open), names[0])
+    asked, widget = st.query_params.get(key, ""), f"tabs-{key}"
+    name = st.session_state[widget] = asked if asked in names else names[0]
+    st.tabs(
+        list(names), key=widget, on_change=lambda: address.put(**{key: st.session_state[widget]})
+    )
+    return name

@@ -2,7 +2,8 @@
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,16 @@ from pxgl_core.explain.projections import Projection, Spaces
 from pxgl_core.training.trained import Trained
 
 
-def on_same_spots(spaces: Spaces, plane: Projection, graphs: Iterable[int]) -> np.ndarray:
-    """These graphs, and all that lie under them in one plot."""
-    spots = plane.coordinates[:, 0] + 1j * plane.coordinates[:, 1]
-    return spaces.graphs[np.isin(spots, spots[np.isin(spaces.graphs, list(graphs))])]
+def enclosed(
+    spaces: Spaces, plane: Projection, xs: Sequence[float], ys: Sequence[float]
+) -> np.ndarray:
+    """The graphs inside an outline on one plot, by the even-odd rule."""
+    (x, y), inside = plane.coordinates.T.astype(float), np.zeros(len(spaces.graphs), bool)
+    corners = list(zip(xs, ys, strict=True))
+    for (x0, y0), (x1, y1) in pairwise(corners + corners[:1]):
+        if y0 != y1:
+            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return spaces.graphs[inside]
 
 
 def encode_selection(graphs: np.ndarray) -> str:

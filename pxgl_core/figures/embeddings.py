@@ -1,9 +1,11 @@
 """g beside every z, in one figure: a browser allows only a few WebGL contexts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import ceil, isnan
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from pxgl_core.explain.colouring import Colouring
@@ -14,11 +16,28 @@ from pxgl_core.patterns.pattern import Pattern
 
 METHOD_NAMES = {"umap": "UMAP", "tsne": "t-SNE", "pca": "PCA"}
 MOST_SVG_POINTS = 3000  # over all panels; beyond it WebGL is faster
+MOST_SMALL_POINTS = 600  # in a small panel, which has no room to show more
 SHADES = ["#5B4BB7", "#2C8FB5", "#3FBF86", "#E9D52B"]
 HEIGHT = 470
 
 
-def embeddings_chart(
+class Markers(NamedTuple):
+    """One trace. Graphs that would look alike share a marker."""
+
+    graphs: np.ndarray
+    markers: np.ndarray  # per graph
+
+
+class Plots(NamedTuple):
+    figure: go.Figure  # a marker's `customdata` is a graph's number; a trace's `meta`, its space
+    traces: list[Markers]
+
+    def lit(self, selection: np.ndarray) -> list[list[int]]:
+        """For each trace, the markers that stand for a selected graph."""
+        return [np.unique(t.markers[np.isin(t.graphs, selection)]).tolist() for t in self.traces]
+
+
+def embedding_plots(
     spaces: Spaces,
     planes: Mapping[str, Projection],
     *,
@@ -27,62 +46,30 @@ def embeddings_chart(
     colouring: Colouring,
     separation: Mapping[str, float],
     names: tuple[str, ...],
-    selection: np.ndarray | None = None,
-) -> go.Figure:
-    """Each marker's `customdata` is a graph's number, and each trace's `meta` is its space."""
-    by_name, values = {p.name: p for p in patterns}, colouring.values[spaces.graphs]
-    chosen = None if selection is None else np.isin(spaces.graphs, selection)
-    kind = "scatter" if len(values) * len(spaces.names) <= MOST_SVG_POINTS else "scattergl"
-    traces, layout, notes, frames = [], {}, [], []
+) -> Plots:
+    by_name, count = {p.name: p for p in patterns}, len(spaces.graphs)
+    sample = np.random.default_rng(0).permutation(count) < MOST_SMALL_POINTS
+    drawn = count + sample.sum() * (len(spaces.names) - 1)
+    common = {"type": "scatter" if drawn <= MOST_SVG_POINTS else "scattergl", "mode": "markers"}
+    traces, markers, layout, notes, frames = [], [], {}, [], []
     for n, (across, up) in enumerate(_domains(len(spaces.names))):
         name, on = spaces.names[n], str(n + 1 if n else "")
-        plane = planes[name]
-        for held_out in (False, True):
-            rows, counts = _markers(plane, values, spaces.held_out == held_out, chosen)
-            size = (6.5 if n == 0 else 4) * (1 if len(values) < 1500 else 0.7) + held_out
-            trace = {
-                "type": kind,
-                "mode": "markers",
-                "x": plane.coordinates[rows, 0],
-                "y": plane.coordinates[rows, 1],
-                "xaxis": f"x{on}",
-                "yaxis": f"y{on}",
-                "meta": n,
-                "customdata": spaces.graphs[rows].astype(np.int32),
-                "marker": {
-                    "color": values[rows].astype(np.float32),
-                    "coloraxis": "coloraxis",
-                    "size": np.round(size + 1.6 * np.log2(counts)).astype(np.uint8),
-                    "opacity": 0.95 if held_out else 0.4,
-                    "line": {"width": 0},
-                },
-                "selected": {"marker": {"opacity": 0.95}},
-                "unselected": {"marker": {"opacity": 0.07}},
-                "selectedpoints": None if chosen is None else np.flatnonzero(chosen[rows]),
-                "hovertemplate": "Graph %{customdata}<extra></extra>",
-                "showlegend": False,
-            }
-            if n == 0 or kind == "scatter":  # names for every panel would triple a large figure
-                trace["hovertext"] = np.array(
-                    [
-                        theme.plain(names[graph]) + f" and {others} more" * bool(others)
-                        for graph, others in zip(spaces.graphs[rows], counts - 1, strict=True)
-                    ]
-                )
-                trace["hovertemplate"] = "%{hovertext}<extra></extra>"
-            traces += [trace] * bool(len(rows))
-        hidden = {"visible": False}
-        layout[f"xaxis{on}"] = hidden | {"domain": across, "anchor": f"y{on}"}
-        layout[f"yaxis{on}"] = hidden | {"domain": up, "anchor": f"x{on}"}
-        colour = pattern_colour(by_name[name]) if n else ACCENT
+        size = 4 if n else 6.5 if count < 1500 else 4.5
+        shown = sample if n else np.ones(count, bool)
+        for trace, own in _traces(spaces, planes[name], colouring, names, shown, size):
+            traces.append(common | trace | {"xaxis": f"x{on}", "yaxis": f"y{on}", "meta": n})
+            markers.append(own)
+        layout[f"xaxis{on}"] = {"visible": False, "domain": across, "anchor": f"y{on}"}
+        layout[f"yaxis{on}"] = {"visible": False, "domain": up, "anchor": f"x{on}"}
         title = theme.plain(by_name[name].title, 12) if n else "All patterns together (g)"
         score = "" if isnan(separation[name]) else f" {separation[name]:.0%}"
-        stand_in = " · PCA" * (plane.method != method)
+        stand_in = " · PCA" * (planes[name].method != method)
         notes.append(theme.heading(f"<b>{title}</b>{score}{stand_in}", across[0], up[1]))
         box = {"x0": across[0], "x1": across[1], "y0": up[0], "y1": up[1]}
-        style = {"line": {"color": colour, "width": 1}, "opacity": 0.6, "layer": "below"}
+        edge = {"color": pattern_colour(by_name[name]) if n else ACCENT, "width": 1}
+        style = {"line": edge, "opacity": 0.6, "layer": "below"}
         frames.append({"type": "rect", "xref": "paper", "yref": "paper"} | box | style)
-    return theme.chart(
+    figure = theme.chart(
         traces + _legend(colouring),
         HEIGHT,
         annotations=notes,
@@ -95,17 +82,69 @@ def embeddings_chart(
         margin={"l": 2, "r": 2, "t": 44, "b": 30},
         **layout,
     )
+    return Plots(figure, markers)
 
 
-def _markers(
-    plane: Projection, values: np.ndarray, wanted: np.ndarray, chosen: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """One row for all graphs that would look alike, and how many they are. Large ones first."""
-    rows = np.flatnonzero(wanted)
-    looks = np.column_stack([plane.coordinates, values, wanted if chosen is None else chosen])
-    _, firsts, counts = np.unique(looks[rows], axis=0, return_index=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    return rows[firsts[order]], counts[order]
+def how_to_read(spaces: Spaces, graphs: int) -> str:
+    notes = ["Draw around points to select them; click one to open it."]
+    notes += ["Percentages are separation scores. Large points stand for several graphs."]
+    if not spaces.held_out.all():
+        notes.append("Pale ones were used in training.")
+    if len(spaces.graphs) < graphs:
+        notes.append(f"The plots cover a sample of {len(spaces.graphs):,} graphs.")
+    if len(spaces.graphs) > MOST_SMALL_POINTS:
+        notes.append(f"Small plots draw only {MOST_SMALL_POINTS}, but select from all.")
+    return " ".join(notes)
+
+
+def _traces(
+    spaces: Spaces,
+    plane: Projection,
+    colouring: Colouring,
+    names: tuple[str, ...],
+    shown: np.ndarray,
+    size: float,
+) -> Iterator[tuple[theme.Spec, Markers]]:
+    """The graphs used in training, then the held-out ones on top of them."""
+    values = colouring.values[spaces.graphs]
+    for held_out in np.unique(spaces.held_out[shown]):
+        rows = np.flatnonzero(shown & (spaces.held_out == held_out))
+        looks = np.column_stack([plane.coordinates, values])[rows]
+        _, firsts, inverse, counts = np.unique(
+            looks, axis=0, return_index=True, return_inverse=True, return_counts=True
+        )
+        order = np.argsort(-counts, kind="stable")  # large markers go underneath
+        firsts, counts = rows[firsts[order]], counts[order]
+        labels = [
+            theme.plain(names[graph]) + f" and {others} more" * bool(others)
+            for graph, others in zip(spaces.graphs[firsts], counts - 1, strict=True)
+        ]
+        trace = {
+            "x": plane.coordinates[firsts, 0],
+            "y": plane.coordinates[firsts, 1],
+            "customdata": spaces.graphs[firsts].astype(np.int32),
+            "marker": {
+                "color": values[firsts].astype(np.float32),
+                "coloraxis": "coloraxis",
+                "size": _sizes(plane.coordinates[firsts], counts, size + held_out),
+                "opacity": 0.95 if held_out else 0.4,
+                "line": {"width": 0},
+            },
+            "selected": {"marker": {"opacity": 0.95 if held_out else 0.6}},
+            "unselected": {"marker": {"opacity": 0.07}},
+            "hovertext": np.array(labels),
+            "hovertemplate": "%{hovertext}<extra></extra>",
+            "showlegend": False,
+        }
+        yield trace, Markers(spaces.graphs[rows], np.argsort(order)[inverse])
+
+
+def _sizes(spots: np.ndarray, counts: np.ndarray, single: float) -> np.ndarray:
+    """Markers on one spot, largest first, become rings whose areas follow their counts."""
+    shared = pd.Series(counts).groupby([spots[:, 0], spots[:, 1]])
+    total = shared.transform("sum").to_numpy()
+    remaining = (total - shared.cumsum().to_numpy() + counts) / total
+    return ((single + 2 * np.log2(total)) * np.sqrt(remaining)).round().astype(np.uint8)
 
 
 def _domains(count: int) -> list[tuple[list[float], list[float]]]:

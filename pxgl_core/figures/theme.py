@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from pxgl_core.figures.colours import GREY, pattern_colour
+from pxgl_core.figures.colours import ACCENT, GREY, pattern_colour
 from pxgl_core.figures.icons import icon_uri
 from pxgl_core.patterns.pattern import Pattern
 
@@ -33,6 +33,7 @@ def chart(traces: list[Spec], height: int = 280, **layout: Any) -> go.Figure:
         "showlegend": False,
         "legend": LEGEND,
         "dragmode": False,
+        "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": GREY, "activecolor": ACCENT},
         "barcornerradius": 3,
     }
     return go.Figure(traces, base | layout)

@@ -133,9 +133,9 @@ class Visitor:
             [(start["x"] + start["width"] / 2, y), (track["x"] + share * track["width"], y)]
         )
 
-    def lasso(self, left: float, right: float) -> float:
-        """Draw around a band of the plot of g, between two shares of its width."""
-        area = self.page.locator(".st-key-plots .nsewdrag").first
+    def lasso(self, left: float, right: float, panel: int = 0) -> float:
+        """Draw around a band of a plot, by default that of g, between two shares of its width."""
+        area = self.page.locator(".st-key-plots [data-linked] .nsewdrag").nth(panel)
         area.scroll_into_view_if_needed()
         box = area.bounding_box()
         assert box
