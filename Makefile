@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint check-install
 
 run: .venv/installed
 	$(BIN)/pxgl $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+check-install: .venv/installed-dev
+	$(BIN)/pytest tests/browser/check_install.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
