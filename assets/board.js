@@ -19,11 +19,12 @@ function fit(cell) {
   const margin = Math.min(40, box.height * 0.3);
   const scale = Math.min(
     (box.width - margin) / (right - left || 1e-9), (box.height - margin) / (bottom - top || 1e-9), 70);
-  const room = Math.sqrt((box.width * box.height) / own.length);
+  const gaps = own.map((a) => Math.min(...own.map((b) => (a === b ? 1 : Math.hypot(a.x - b.x, a.y - b.y)))));
+  const gap = gaps.sort((a, b) => a - b)[own.length >> 2] ?? 1;
   return {
     x: (x) => box.left + box.width / 2 + (x - (left + right) / 2) * scale,
     y: (y) => box.top + box.height / 2 + (y - (top + bottom) / 2) * scale,
-    radius: Math.max(2.5, Math.min(13, scale * 0.34, room * 0.2)),
+    radius: Math.max(2.5, Math.min(13, margin / 2.2, scale * gap * 0.4)),
   };
 }
 
@@ -68,9 +69,9 @@ network.on("afterDrawing", (pen) => {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: "#1c2530" });
   for (const { id, cell, drawn } of NODES) {
     const radius = fits[cell]?.radius;
-    if (!positions[id] || radius * network.getScale() < 5 || drawn.label.length > 4) continue;
+    if (!positions[id] || radius * network.getScale() < 5 || drawn.label.length > 5) continue;
     pen.globalAlpha = drawn.faded ? 0.55 : 1;
-    pen.font = `600 ${radius * (drawn.label.length > 2 ? 0.8 : 1.2)}px system-ui, sans-serif`;
+    pen.font = `600 ${radius * Math.min(1.2, 2.7 / drawn.label.length)}px system-ui, sans-serif`;
     pen.fillText(drawn.label, positions[id].x, positions[id].y + radius * 0.08);
   }
   pen.globalAlpha = 1;

@@ -21,11 +21,11 @@ export default function ({ data: { name, lit, spots }, setTriggerValue }) {
   }
 
   // Marks the open graph in one panel.
-  function ring([xanchor, yanchor], panel) {
+  function ring([xanchor, yanchor], panel, color) {
     const [axis, r] = [panel ? panel + 1 : "", panel ? 6 : 9];
     return {
       type: "circle", xref: `x${axis}`, yref: `y${axis}`, xsizemode: "pixel", ysizemode: "pixel",
-      xanchor, yanchor, x0: -r, x1: r, y0: -r, y1: r, line: { color: "#14a39d", width: 2.5 },
+      xanchor, yanchor, x0: -r, x1: r, y0: -r, y1: r, line: { color, width: 2 },
     };
   }
 
@@ -33,7 +33,7 @@ export default function ({ data: { name, lit, spots }, setTriggerValue }) {
     const selectedpoints = plot.data.map((_, trace) => lit?.[trace] ?? null);
     const shown = plot.data.map((trace) => trace.selectedpoints ?? null);
     const frames = plot.layout.shapes.filter((shape) => shape.type === "rect");
-    const shapes = [...frames, ...spots.map(ring)];
+    const shapes = [...frames, ...spots.map((spot, panel) => ring(spot, panel, getComputedStyle(plot).color))];
     plot.painting = true;
     if (JSON.stringify(shown) !== JSON.stringify(selectedpoints)) {
       await window.Plotly.update(plot, { selectedpoints }, { selections: [], shapes });

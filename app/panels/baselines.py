@@ -18,7 +18,7 @@ def baselines() -> None:
     stored = current.stored_run()
     if stored is None:
         page.offer_run()
-    run = stored and page.ready(stored)
+    run = page.ready(stored) if stored else None
     if run is None:
         return
     status, table, missing = poll_baselines(run)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from app.shell import cache
+from app.shell import cache, current
 from app.widgets import show, text
 from app.widgets.progress import progress_bar
 from pxgl_core.data.dataset import Dataset
@@ -79,7 +79,10 @@ def _presence(dataset: Dataset) -> None:
     st.subheader("Graphs that contain each pattern", anchor=False)
     patterns, kept = parse_patterns(SEVEN), _counts(dataset)
     if not kept:
-        if np.sum(dataset.edge_counts) > COUNTED_UNASKED and not st.button("Count the patterns"):
+        stored = current.stored_run()
+        counted_by_run = stored and stored.folds_done() and "data" not in st.query_params
+        slow = np.sum(dataset.edge_counts) > COUNTED_UNASKED and not counted_by_run
+        if slow and not st.button("Count the patterns"):
             text.aside("This is a large dataset, so counting takes a while. Training reuses it.")
             return
         with progress_bar() as progress:

@@ -19,7 +19,7 @@ LIT, HEAT = "Subgraph", "Node pushes"
 def explained(explanation: Explanation, key: str) -> None:
     counted = explanation.counted
     pattern = patterns.choose(counted.patterns, f"pattern-{key}")
-    left, right = st.columns(2)
+    left, right = st.columns([5, 6])
     with right:
         place = st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -95,9 +95,10 @@ def pushes(explanation: Explanation) -> None:
         values_chart(list(explanation.counted.patterns), explanation.pattern_scores, title, "+.2f"),
         "pushes",
     )
-    lacking = explanation.patterns["lacking"].sum()
+    lacking, attributes = explanation.patterns[["lacking", "attributes"]].sum()
+    also = f", and {attributes:+.2f} from its nodes' attributes" if attributes else ""
     text.aside(
         f"They add up to the way from {explanation.baseline:+.2f}, for an average graph, to "
         f"{explanation.score:+.2f} toward “{explanation.prediction}”. Of that, {lacking:+.2f} "
-        "comes from subgraphs that this graph lacks."
+        f"comes from subgraphs that this graph lacks{also}."
     )

@@ -10,6 +10,7 @@ from pxgl_core.explain.contrast import graphs_holding
 from pxgl_core.figures import sentences
 from pxgl_core.figures.explanation import gallery, holder_picture, row_at
 from pxgl_core.figures.tables import frequencies_table, subgraph_table
+from pxgl_core.figures.words import subgraph_title
 from pxgl_core.runs.run import Run
 
 SHARES = ["Share in the group", "Share in the rest", "Difference"]
@@ -72,9 +73,9 @@ def _holders(run: Run, row: pd.Series) -> np.ndarray:
 
 
 def _holders_of(run: Run, row: pd.Series) -> None:
-    holders = _holders(run, row)
+    holders, name = _holders(run, row), subgraph_title(row["subgraph"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(text.literal(f"{len(holders):,} graphs hold {row['name']}"), anchor=False)
+        st.subheader(text.literal(f"{len(holders):,} graphs hold “{name}”"), anchor=False)
         if st.button("Select them in the plots", icon=":material/scatter_plot:"):
             address.select(holders)
             address.go("embeddings")

@@ -48,6 +48,11 @@ def file_input(name: str) -> Path | None:
     if not typed:
         text.aside(FORMATS)
         return None
+    return typed_path(typed)
+
+
+def typed_path(typed: str) -> Path:
+    """A relative path counts from where `pxgl` was started, not from where it has moved to."""
     with suppress(OSError, RuntimeError, ValueError):
         path = Path(os.environ.get("PXGL_STARTED_IN", ""), Path(typed).expanduser())
         if path.exists():

@@ -16,7 +16,7 @@ from pxgl_core.figures.colours import class_colour
 from pxgl_core.figures.drawings import before_and_after
 from pxgl_core.figures.picture import Picture
 from pxgl_core.figures.robustness import curves_chart, drift_chart, ranking_chart
-from pxgl_core.figures.words import CHANGES, TERMS
+from pxgl_core.figures.words import CHANGES, TERMS, chance
 from pxgl_core.runs.run import Run
 
 MEANINGS = {
@@ -77,7 +77,7 @@ def compared(run: Run, response: Response) -> list[Picture]:
         replace(
             picture,
             caption=name,
-            note=f"{run.outcomes[own.argmax()]} ({own.max():.0%})",
+            note=f"{run.outcomes[own.argmax()]} ({chance(own.max())})",
             colour=class_colour(int(own.argmax())),
         )
         for picture, name, own in zip(pictures, ("Before", "After"), chances, strict=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from app.panels.importing import typed_path
 from app.widgets import show, text
 from app.widgets.progress import job
 from pxgl_core.data.catalogue import local_sets
@@ -54,7 +55,11 @@ def studies() -> None:
     def begin() -> None:
         if not (datasets and only):
             raise InputError("Choose at least one dataset and one configuration.")
-        start_study(make_request(source, datasets=datasets, only=only, splits=splits or None))
+        start_study(
+            make_request(
+                source, datasets=datasets, only=only, splits=typed_path(splits) if splits else None
+            )
+        )
 
     job(
         status,

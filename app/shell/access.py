@@ -27,7 +27,7 @@ def admit() -> None:
     for key in (st.query_params.pop("owner", ""), st.context.cookies.get(cookie, "")):
         if sharing.is_owner_key(key):
             st.session_state["owner_key"] = key
-    if key := st.session_state.get("owner_key"):
-        text = json.dumps(f"{cookie}={key}; path=/; SameSite=Strict")
+    if known := st.session_state.get("owner_key"):
+        text = json.dumps(f"{cookie}={known}; path=/; SameSite=Strict")
         with st.container(key="unseen"):
             st.html(f"<script>document.cookie = {text}</script>", unsafe_allow_javascript=True)

@@ -21,8 +21,8 @@ def kept(**changes: str | None) -> dict[str, str]:
 
 def put(**values: object) -> None:
     """`None` removes a value. All change at once, which is one step in the browser's history."""
-    wanted = st.query_params.to_dict() | values
-    wanted = {name: str(value) for name, value in wanted.items() if value is not None}
+    merged = st.query_params.to_dict() | values
+    wanted = {name: str(value) for name, value in merged.items() if value is not None}
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
 

@@ -34,7 +34,7 @@ def shared(entries: int, doing: str = "") -> Callable[[Function], Function]:
     remember = st.cache_resource(
         max_entries=entries, ttl=KEPT_SECONDS, show_spinner=doing or False, hash_funcs=KEYS
     )
-    return lambda function: cast(Function, remember(function))
+    return cast(Any, remember)
 
 
 @shared(6, "Opening the run")

@@ -22,7 +22,7 @@ def title(name: str, context: str | None = None) -> None:
             record = stored.record()
             dataset = [] if record.name.startswith(record.dataset) else [record.dataset]
             named = [record.name, *dataset, f"{record.graphs:,} graphs", kind_of(record.config)]
-            context = " · ".join(named)
+            context = "Run: " + " · ".join(named)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.title(name, anchor=False, width="content")
         if context:
@@ -35,7 +35,7 @@ def needs_run(name: str) -> Run:
     stored = current.stored_run()
     if stored is None:
         offer_run()
-    run = stored and ready(stored)
+    run = ready(stored) if stored else None
     if run is None:
         st.stop()
     return run

@@ -53,6 +53,7 @@ def one_graph(run: Run) -> None:
                 faithfulness_chart(check, cache.explanation(run, graph, None).prediction),
                 "faithfulness",
             )
+            text.aside(sentences.about_faithfulness(check))
         else:
             st.write("No subgraph with an edge supports this prediction, so there is none to cut.")
 

@@ -6,21 +6,30 @@ from app.panels.live import training
 from app.panels.settings import settings_form
 from app.shell import access, current, page
 from app.shell.guard import guarded
-from app.widgets import text
+from app.widgets import patterns, text
+from pxgl_core.patterns.families import FAMILIES
+from pxgl_core.patterns.pattern import parse_patterns
 
 page.title("Train")
 stored = current.stored_run()
 if access.is_owner():
+    chosen = current.dataset()
     left, right = st.columns([5, 7], gap="medium")
     with left.container(border=True):
-        guarded(settings_form)(current.dataset())
+        guarded(settings_form)(chosen)
+    with right:
+        # Beside a newly chosen dataset, an older run's scores would pass for its own.
+        if stored and "data" not in st.query_params:
+            training(stored)
+        else:
+            text.finding(
+                f"Ready to train on {chosen.dataset.name}.",
+                ["The defaults suit most data. Each pattern that is switched on gets a weight."],
+            )
+            patterns.cards(parse_patterns(FAMILIES))
 else:
-    right = st.container()
     st.caption("Only the person who is presenting can train.")
-with right:
     if stored:
         training(stored)
     else:
-        text.finding(
-            "Nothing has been trained here yet.", ["A run's progress and scores show here."]
-        )
+        page.offer_run()

@@ -26,7 +26,7 @@ def graph_picker(run: Run) -> int:
     key = f"among-{run.id}"
 
     def enter_group() -> None:
-        members = groups.get(st.session_state[key], ())
+        members = groups.get(st.session_state[key], np.empty(0))
         if len(members) and graph not in members:
             address.put(graph=members[0])
 

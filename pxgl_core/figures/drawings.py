@@ -12,6 +12,7 @@ from pxgl_core.figures.icons import icon_uri
 from pxgl_core.figures.layout import excerpt, place
 from pxgl_core.figures.molecules import atom_positions, molecule_uri
 from pxgl_core.figures.picture import Edge, Node, Picture
+from pxgl_core.figures.words import subgraph_title
 from pxgl_core.patterns.describe import Subgraph
 from pxgl_core.patterns.pattern import Pattern
 
@@ -93,6 +94,8 @@ def before_and_after(before: Dataset, after: Dataset) -> tuple[Picture, Picture]
     old, new = ({(a, b) for a, b in one.edge_list()[0].tolist()} for one in (before, after))
     changed = _draw(after, positions, Marks({}, dict.fromkeys(new - old, colours.ADDED), True))
     relabelled = before.node_labels != after.node_labels
+    if before.degree_labels:  # those follow from the edges, which are marked already
+        relabelled &= np.diff(before.edge_offsets) == np.diff(after.edge_offsets)
     nodes = [n._replace(outline=colours.ADDED * bool(relabelled[n.number])) for n in changed.nodes]
     lost = [
         Edge(a, b, colours.REMOVED, 1.8, dashed=True)
@@ -119,7 +122,8 @@ def subgraph_picture(subgraph: Subgraph, pattern: Pattern, dataset: Dataset) -> 
         name = subgraph.labels[node]
         fill = colours.label_colour(name, dataset.node_label_names) if name else colour
         root = subgraph.depth is not None and node == 0
-        nodes.append(Node(node, x, y, fill, name, name, colour * root))
+        short = name.split()[-1] if dataset.degree_labels and name else name
+        nodes.append(Node(node, x, y, fill, short, name, colour * root))
     edges = [
         Edge(a, b, colour, 1.4, STROKES.get(bond, 1), bond == "aromatic")
         for a, b, bond in subgraph.edges
@@ -128,7 +132,7 @@ def subgraph_picture(subgraph: Subgraph, pattern: Pattern, dataset: Dataset) -> 
     return Picture(
         tuple(nodes),
         tuple(edges),
-        caption=subgraph.name,
+        caption=subgraph_title(subgraph),
         icon=icon_uri(pattern),
         remark=_remark(len(nodes), size),
     )

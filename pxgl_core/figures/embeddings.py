@@ -153,7 +153,7 @@ def _domains(count: int) -> list[tuple[list[float], list[float]]]:
     rows, gap = ceil((count - 1) / columns), 0.065
     lefts = [[0.49 + 0.51 * x for x in span] for span in theme.side_by_side(columns, 0.025)]
     tops = theme.side_by_side(max(rows, 1), gap)[::-1]
-    return [([0, 0.475], [0, 1])] + [
+    return [([0.0, 0.475], [0.0, 1.0])] + [
         (lefts[n % columns], tops[n // columns]) for n in range(count - 1)
     ]
 

@@ -10,12 +10,14 @@ from pxgl_core.explain.attribution import Explanation
 from pxgl_core.figures import drawings, theme
 from pxgl_core.figures.colours import ACCENT, GREY, pattern_colour, push_colours
 from pxgl_core.figures.picture import Picture
+from pxgl_core.figures.words import amount, subgraph_title
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.patterns.describe import describe
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.patterns.places import Places, places_in
 
 MOST_LIT = 40  # occurrences; more would light the whole of a dense graph
+FEW_LIT = 3  # in a thumbnail
 
 
 def pattern_named(counted: Counted, name: str) -> Pattern:
@@ -42,9 +44,11 @@ def gallery(
         pattern = pattern_named(counted, row["pattern"])
         picture = drawings.subgraph_picture(row["subgraph"], pattern, counted.dataset)
         if "score" in row:
-            note = f"{'' if row['exact'] else '≈'}{row['count']:,.0f}× · push {row['score']:+.2f}"
+            note = (
+                f"push {row['score']:+.2f} · {'' if row['exact'] else '≈'}{amount(row['count'])}×"
+            )
         else:
-            times = f"{row['at_least']:,}+ times: " * (row["at_least"] > 1)
+            times = f"{amount(row['at_least'])}+ times: " * (row["at_least"] > 1)
             note = f"{times}{row['inside']:.0%} vs {row['outside']:.0%}"
             note += " · may be chance" * (row["p_value"] >= 0.05)
         value, picked = address(pattern.name, row["column"]), getattr(chosen, "name", None)
@@ -63,9 +67,11 @@ def occurrences_picture(
     shown = found[:MOST_LIT] if only is None else found[only : only + 1]
     marks = _lit(places, shown, explanation.edges, pattern)
     picture = drawings.graph_picture(counted.dataset, explanation.graph, marks, chemical=chemical)
-    total = f"{'' if row['exact'] else 'about '}{row['count']:,.0f}"
+    total = f"{'' if row['exact'] else 'about '}{amount(row['count'])}"
     note = f"{len(shown)} of {total} occurrence{'s' * (total != '1')} lit"
-    return replace(picture, caption=row["name"], note=note, colour=pattern_colour(pattern))
+    return replace(
+        picture, caption=subgraph_title(row["subgraph"]), note=note, colour=pattern_colour(pattern)
+    )
 
 
 def holder_picture(counted: Counted, graph: int, row: pd.Series) -> Picture:
@@ -73,7 +79,7 @@ def holder_picture(counted: Counted, graph: int, row: pd.Series) -> Picture:
     pattern = pattern_named(counted, row["pattern"])
     alone = replace(counted, patterns=(pattern,), censuses=(counted[pattern.name],))
     (places,), edges = places_in(alone, graph), counted.dataset.subset([graph]).edge_list()[0]
-    marks = _lit(places, places.of(row["column"])[:MOST_LIT], edges, pattern)
+    marks = _lit(places, places.of(row["column"])[:FEW_LIT], edges, pattern)
     return drawings.named_picture(counted.dataset, graph, marks=marks)
 
 
@@ -136,7 +142,7 @@ def heat_picture(explanation: Explanation, *, chemical: bool) -> Picture:
     return replace(
         drawings.graph_picture(dataset, explanation.graph, marks, chemical=chemical),
         caption="Each node's push",
-        note=f"toward {explanation.prediction}; the other colour is against",
+        note=f"toward “{explanation.prediction}”; the other colour is against",
         colour=colours[0],
     )
 

@@ -85,6 +85,7 @@ def scores_chart(names: list[str], scores: pd.DataFrame, title: str) -> go.Figur
         "error_x": theme.interval(scores["mean"], scores["low"], scores["high"]),
         "texttemplate": " %{x:.1%}",
         "textposition": "auto",
+        "insidetextfont": {"color": ["white", *["#1C2530"] * (len(names) - 1)]},
         "insidetextanchor": "start",
         "hoverinfo": "skip",
     }
@@ -121,7 +122,7 @@ def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:
     }
     titles = [theme.plain(pattern.title, 14) for pattern in present]
     across = theme.axis(tickvals=list(range(len(names))), ticktext=titles, showgrid=False)
-    layout = theme.pattern_rows(present) | {"margin": theme.UNTITLED}
+    layout: theme.Spec = theme.pattern_rows(present) | {"margin": theme.UNTITLED}
     return theme.chart([cells], xaxis=across, **layout)
 
 
@@ -130,7 +131,7 @@ def values_chart(patterns: list[Pattern], values: object, title: str, shown: str
     labels = {"texttemplate": f"%{{x:{shown}}}", "textposition": "auto", "textangle": 0}
     bars = theme.pattern_bars(patterns, values, shown, **labels)
     across = theme.axis(title, showgrid=True, tickformat=".0%" if "%" in shown else None)
-    layout = theme.pattern_rows(patterns) | {"margin": theme.UNTITLED}
+    layout: theme.Spec = theme.pattern_rows(patterns) | {"margin": theme.UNTITLED}
     return theme.chart([bars], xaxis=across, **layout)
 
 

@@ -21,9 +21,12 @@ def place(size: int, edges: np.ndarray) -> np.ndarray:
 def _place(size: int, edge_bytes: bytes) -> np.ndarray:
     if size < 2:
         return np.zeros((size, 2))
-    distances = shortest_path(
-        _adjacency(size, np.frombuffer(edge_bytes, np.int64).reshape(-1, 2)), unweighted=True
-    )
+    lengths = _adjacency(size, np.frombuffer(edge_bytes, np.int64).reshape(-1, 2))
+    degrees = np.diff(lengths.indptr)
+    # Edges at a hub are longer, which makes room for its neighbours.
+    busiest = np.maximum(np.repeat(degrees, degrees), degrees[lengths.indices])
+    lengths.data = np.sqrt(np.maximum(busiest / 3, 1))
+    distances = shortest_path(lengths)
     apart = np.isinf(distances)
     distances[apart] = 0.6 * distances[~apart].max() + 1.5
     centring = np.eye(size) - 1 / size

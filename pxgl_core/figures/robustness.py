@@ -71,7 +71,9 @@ def curves_chart(curve: pd.DataFrame, floor: Response, score: str, change: str) 
         layout[f"xaxis{on}"] = theme.axis(
             change, domain=domain, anchor=f"y{on}", tickformat=".0%", tickangle=0
         )
-        scale = {"tickformat": ".0%", "range": [-0.03, 1.03]} if column != "drift" else {}
+        scale: theme.Spec = (
+            {"tickformat": ".0%", "range": [-0.03, 1.03]} if column != "drift" else {}
+        )
         layout[f"yaxis{on}"] = theme.axis(anchor=f"x{on}", **scale)
         notes.append(theme.heading(f"<b>{title}</b>", domain[0]))
     return theme.chart(traces, 270, annotations=notes, **layout)

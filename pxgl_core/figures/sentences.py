@@ -12,6 +12,7 @@ from pxgl_core.explain.attribution import Explanation
 from pxgl_core.explain.bootstrap import LEVEL
 from pxgl_core.explain.prediction import Predictions
 from pxgl_core.explain.robustness import Response
+from pxgl_core.figures.words import chance, subgraph_title
 from pxgl_core.runs.compare import changed_verdicts, same_test
 from pxgl_core.runs.run import Run
 from pxgl_core.training.trained import Trained
@@ -52,7 +53,7 @@ def about_prediction(explanation: Explanation, supervised: bool) -> str:
     outcome, truth = explanation.outcomes[best], int(dataset.targets[graph])
     verb = "is predicted to be" if supervised else "falls in"
     sentence = f"{graph_name(dataset, graph)} {verb} “{outcome}” "
-    sentence += f"({explanation.probabilities[best]:.0%})"
+    sentence += f"({chance(explanation.probabilities[best])})"
     if supervised and truth >= 0:
         known = dataset.class_names[truth]
         sentence += ", which is right" if known == outcome else f", but it is “{known}”"
@@ -72,32 +73,34 @@ def about_group(table: pd.DataFrame, group: str) -> str:
     if table.empty:
         return f"No subgraph is commoner in {group} than in the other graphs."
     top = table.iloc[0]
+    name = f"“{subgraph_title(top['subgraph'])}”"
     times = f" at least {top['at_least']:,} times" * int(top["at_least"] > 1)
-    found = (
-        f"{top['inside']:.0%} hold {top['name']}{times}, against {top['outside']:.0%} of the rest"
-    )
+    found = f"{top['inside']:.0%} hold {name}{times}, against {top['outside']:.0%} of the rest"
     if top["p_value"] >= LEVEL:
         return f"Nothing sets {group} apart beyond chance. The nearest thing: {found}."
     return f"What sets {group} apart: {found}."
 
 
+def about_faithfulness(check: pd.DataFrame) -> str:
+    last = check.iloc[-1]
+    return (
+        f"With the top {last['removed']:.0f} cut out, the probability is {chance(last['top'])}. "
+        f"With as many random edges cut, it is {chance(last['random'])}."
+    )
+
+
 def about_change(trained: Trained, response: Response) -> str:
     """For the response of one graph."""
     before, after = response.before[0], response.after[0]
-    name, old, new = (
-        graph_name(trained.dataset, response.graphs[0]),
-        before.argmax(),
-        after.argmax(),
-    )
-    was = f"“{trained.outcomes[old]}”"
+    name, old = graph_name(trained.dataset, response.graphs[0]), before.argmax()
+    was, first, then = trained.outcomes[old], chance(before[old]), chance(after[old])
     if not response.drift:
-        return f"Nothing that the model sees has changed: {name} stays {was} ({before[old]:.0%})."
-    if old == new:
-        return (
-            f"{name} stays {was}; its probability goes from {before[old]:.0%} to {after[old]:.0%}."
-        )
-    now = f"“{trained.outcomes[new]}” ({after[new]:.0%})"
-    return f"{name} flips from {was} ({before[old]:.0%}) to {now}."
+        return f"Nothing that the model sees has changed: {name} stays “{was}” ({first})."
+    if old != after.argmax():
+        now = trained.outcomes[after.argmax()]
+        return f"{name} flips from “{was}” ({first}) to “{now}” ({chance(after.max())})."
+    moves = f"remains {first}" if first == then else f"goes from {first} to {then}"
+    return f"{name} stays “{was}”; its probability {moves}."
 
 
 def about_response(trained: Trained, response: Response) -> str:
@@ -142,8 +145,8 @@ def about_predictions(predictions: Predictions) -> tuple[str, list[str]]:
     """A headline, and the reasons for doubt."""
     new, labels, odd = predictions.counted.dataset, predictions.labels, predictions.unfamiliar.sum()
     if len(new) == 1:
-        chance = predictions.probabilities.max()
-        headline = f"{graph_name(new, 0)} is predicted to be “{labels[0]}” ({chance:.0%})."
+        sure = chance(predictions.probabilities.max())
+        headline = f"{graph_name(new, 0)} is predicted to be “{labels[0]}” ({sure})."
         doubts = ["It is unlike the graphs that the model learned from."] * int(odd)
     else:
         counts = ", ".join(f"{n:,} “{label}”" for label, n in Counter(labels).most_common(4))

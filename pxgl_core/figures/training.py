@@ -12,7 +12,7 @@ def history_chart(history: object, patterns: tuple[Pattern, ...]) -> go.Figure:
     """`history` has a row per step: loss, validation score, then λ."""
     rows = np.array(history, float).reshape(-1, 2 + len(patterns))
     steps, mode = range(1, len(rows) + 1), "lines" if len(rows) > 12 else "lines+markers"
-    panels = [("Loss", [theme.line(steps, rows[:, 0], GREY, "Loss")], None)]
+    panels = [("Loss", [theme.line(steps, rows[:, 0], GREY, "Loss")], "")]
     if not np.isnan(rows[:, 1]).all():
         panels.append(("Validation score", [theme.line(steps, rows[:, 1], ACCENT, "Score")], ".0%"))
     weights = [
@@ -20,7 +20,7 @@ def history_chart(history: object, patterns: tuple[Pattern, ...]) -> go.Figure:
         for pattern, values in zip(patterns, rows[:, 2:].T, strict=True)
         if values.any()
     ]
-    panels.append(("Pattern weights (λ)", weights, None))
+    panels.append(("Pattern weights (λ)", weights, ""))
     traces, layout, notes = [], {}, []
     for n, domain in enumerate(theme.side_by_side(len(panels), gap=0.09)):
         (title, lines, shown), on = panels[n], str(n + 1 if n else "")

@@ -1,9 +1,14 @@
 """The plain names and short definitions that the dashboard and the report share."""
 
+from collections import Counter
+from dataclasses import replace
+
 from pxgl_core.models.config import Config
+from pxgl_core.patterns.describe import Subgraph
 from pxgl_core.patterns.families import FAMILIES
 from pxgl_core.patterns.pattern import CUSTOM, Pattern
 
+LONGEST_NAME = 22
 METHODS = {"gnn": "Neural network (GNN)", "egk": "Kernel (EGK)"}
 PREDICTORS = {
     "model": "This model",
@@ -60,6 +65,44 @@ def definition(pattern: Pattern) -> str:
     if pattern.family == CUSTOM:
         return "A pattern defined for this run" + "".join(f", {query}" for query in pattern.smarts)
     return FAMILIES[pattern.family].definition
+
+
+def subgraph_title(subgraph: Subgraph) -> str:
+    """Its name, unless that is hard to read beside a drawing: then its shape and its labels."""
+    name = subgraph.name
+    if not any(subgraph.labels) or subgraph.depth is not None:
+        return name.partition(": ")[0]
+    if len(name) <= LONGEST_NAME and not set(name) & set("{["):
+        return name
+    bare = replace(
+        subgraph,
+        labels=("",) * len(subgraph.nodes),
+        edges=tuple((a, b, "") for a, b, _ in subgraph.edges),
+    )
+    labels = (f"{n} × " * (n > 1) + label for label, n in Counter(subgraph.labels).most_common())
+    aromatic = all(bond == "aromatic" for *_, bond in subgraph.edges)
+    return f"{'aromatic ' * aromatic}{subgraph_title(bare)} ({', '.join(labels)})"
+
+
+def amount(count: float) -> str:
+    """Such as 1,250 or 82B. Counts that large are estimates, so more digits would say nothing."""
+    for size, unit in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if count >= max(size, 1e4):
+            return (
+                f"{count / size:,.0f}{unit}" if count >= 10 * size else f"{count / size:.1f}{unit}"
+            )
+    return f"{count:,.0f}"
+
+
+def chance(probability: float) -> str:
+    """No model is certain, so a probability is never rounded to 100%."""
+    return (
+        "over 99%"
+        if probability >= 0.995
+        else "under 1%"
+        if probability < 0.005
+        else f"{probability:.0%}"
+    )
 
 
 def kind_of(config: Config) -> str:

@@ -80,7 +80,7 @@ def test_what_if_edits_apply_and_undo(runs):
     app = open_page("robustness", runs["kernel"], lab="What if")
     app = rerun(labelled(app.selectbox, "Node").select(0))
     app = rerun(labelled(app.selectbox, "Join to, or cut from").select(5))
-    assert "probability goes" in finding(app) or "flips" in finding(app)
+    assert "its probability" in finding(app) or "flips" in finding(app)
     assert "Click an edge" in finding(rerun(labelled(app.button, "Undo all edits").click()))
 
 

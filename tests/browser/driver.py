@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, FrameLocator, Locator, Page, expect
 
-PATIENCE = 50_000  # milliseconds; a first start compiles, perhaps on a busy machine
+PATIENCE = 180_000  # milliseconds; a first start compiles, perhaps on a busy machine
 SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
     === 'notRunning' && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 PXGL = [sys.executable, "-c", "from pxgl_core.cli import main; main()"]

@@ -59,7 +59,7 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     user.drag("Edges dropped", 0)
     expect(user.finding).to_contain_text("Nothing that the model sees has changed")
     user.drag("Edges added", 0.5)
-    expect(user.finding).to_contain_text(re.compile("probability goes|flips"))
+    expect(user.finding).to_contain_text(re.compile("its probability|flips"))
 
     user.go("Embeddings")
     page.reload()
