@@ -34,7 +34,8 @@ def selection_gallery(run: Run, selection: np.ndarray) -> None:
         on_click=lambda clicked: address.select(_holders(run, row_at(table, clicked))),
     )
     st.caption(
-        "Shares in the selection and in the rest. Click one to select all graphs that hold it."
+        "Shares in the selection and in the rest. Click one to select all graphs that hold it.",
+        help="The plots are made from these same subgraphs, so some difference is to be expected.",
     )
     show.download(lambda: subgraph_table(run.counted, table), "subgraphs")
 

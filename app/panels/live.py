@@ -31,7 +31,7 @@ def training(stored: StoredRun) -> None:
         text.finding(sentences.about_score(run), run.finding[:1])
     scores(run)
     address.link("importance", "**See which patterns matter**")
-    show.chart(controls_chart(run.evidence, sentences.controls_axis(run)), "controls")
+    show.chart(controls_chart(run), "controls")
     if not status.active and len(run.folds[0].history):
         show.chart(history_chart(run.folds[0].history, run.config.patterns), "history")
     show.download(lambda: fold_table(run), "scores", "Scores fold by fold")

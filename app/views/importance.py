@@ -6,7 +6,6 @@ from app.panels.remix import remix
 from app.panels.run_actions import report_button, shuffle_button
 from app.shell import address, page
 from app.widgets import patterns, show, text
-from pxgl_core.figures import sentences
 from pxgl_core.figures.importance import (
     PANELS,
     controls_chart,
@@ -15,7 +14,7 @@ from pxgl_core.figures.importance import (
     ranked,
 )
 from pxgl_core.figures.tables import evidence_table
-from pxgl_core.figures.words import TERMS, VERDICTS
+from pxgl_core.figures.words import TERMS, UNSUPERVISED, VERDICTS
 
 run = page.needs_run("Importance")
 evidence, order = run.evidence, ranked(run.evidence, run.config.patterns)
@@ -26,7 +25,9 @@ terms = {title: TERMS[title] for title, _ in PANELS.values()} | VERDICTS
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(
         f"Dots are single {'folds' if run.config.supervised else 'seeds'}, and whiskers 95% "
-        "intervals. Dotted lines mark equal weights and chance.",
+        "intervals. Dotted lines mark equal weights and chance."
+        + f" {UNSUPERVISED}"
+        * (not run.config.supervised),
         help="\n\n".join(f"**{term}**: {meaning}" for term, meaning in terms.items()),
     )
     address.link("subgraphs", "Which subgraphs?", view="Typical of each group")
@@ -35,7 +36,7 @@ remix(run, order)
 left, right = st.columns(2, gap="large")
 with left:
     st.subheader("Is it more than size, or chance?", anchor=False, help=TERMS["Held-out"])
-    show.chart(controls_chart(evidence, sentences.controls_axis(run)), "controls")
+    show.chart(controls_chart(run), "controls")
     shuffle_button(run)
 with right:
     st.subheader("Which patterns tell the same story?", anchor=False, help=TERMS["Overlap"])

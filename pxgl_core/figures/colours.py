@@ -1,5 +1,7 @@
 """Patterns and classes have separate palettes, which differ in lightness as well as in hue."""
 
+from functools import lru_cache
+
 from pxgl_core.patterns.pattern import Pattern
 
 ACCENT = "#0E8F8A"
@@ -43,11 +45,21 @@ def push_colours(target: int, outcomes: int) -> tuple[str, str]:
 
 def label_colour(name: str, names: tuple[str, ...]) -> str:
     """Atoms get the colours that chemists expect, and other labels one by their place."""
-    if not ("C" in names[:200] and {"N", "O"} & set(names[:200])):
-        return LABELS[names.index(name) % len(LABELS)]
-    element = name.rstrip("+-0123456789")
-    element = (element.removesuffix("H") or element).capitalize()
-    return LABELS[ELEMENTS.get(element, 5)]
+    if _are_atoms(names[:200]):
+        return LABELS[ELEMENTS.get(_element(name), 5)]
+    return LABELS[names.index(name) % len(LABELS)]
+
+
+@lru_cache(maxsize=16)
+def _are_atoms(names: tuple[str, ...]) -> bool:
+    elements = set(map(_element, names))
+    return "C" in elements and (bool(elements & {"N", "O"}) or "CH3" in names)
+
+
+def _element(label: str) -> str:
+    """Without hydrogens, charge and aromaticity: `nH+` is N."""
+    bare = label.rstrip("+-0123456789")
+    return (bare.removesuffix("H") or bare).capitalize()
 
 
 def channels(colour: str) -> tuple[float, ...]:

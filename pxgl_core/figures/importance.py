@@ -7,8 +7,9 @@ import plotly.graph_objects as go
 from pxgl_core.explain.importance import Evidence
 from pxgl_core.figures import theme
 from pxgl_core.figures.colours import ACCENT, FAINT, GREY
-from pxgl_core.figures.words import PREDICTORS
+from pxgl_core.figures.sentences import controls_axis, predictor_names
 from pxgl_core.patterns.pattern import Pattern
+from pxgl_core.runs.run import Run
 
 PANELS = {
     "lambda": ("Pattern weight (λ)", ".2f"),
@@ -98,10 +99,10 @@ def scores_chart(names: list[str], scores: pd.DataFrame, title: str) -> go.Figur
     )
 
 
-def controls_chart(evidence: Evidence, title: str) -> go.Figure:
-    scores = evidence.controls[["accuracy", "accuracy_low", "accuracy_high"]]
-    names = [PREDICTORS[name] for name in scores.index]
-    return scores_chart(names, scores.set_axis(["mean", "low", "high"], axis=1), title)
+def controls_chart(run: Run) -> go.Figure:
+    scores = run.evidence.controls[["accuracy", "accuracy_low", "accuracy_high"]]
+    names = [predictor_names(run)[name] for name in scores.index]
+    return scores_chart(names, scores.set_axis(["mean", "low", "high"], axis=1), controls_axis(run))
 
 
 def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:

@@ -12,7 +12,7 @@ from pxgl_core.explain.attribution import Explanation
 from pxgl_core.explain.bootstrap import LEVEL
 from pxgl_core.explain.prediction import Predictions
 from pxgl_core.explain.robustness import Response
-from pxgl_core.figures.words import chance, subgraph_title
+from pxgl_core.figures.words import PREDICTORS, chance, subgraph_title
 from pxgl_core.runs.compare import changed_verdicts, same_test
 from pxgl_core.runs.run import Run
 from pxgl_core.training.trained import Trained
@@ -72,12 +72,12 @@ def about_group(table: pd.DataFrame, group: str) -> str:
     """For a table of `distinctive_subgraphs`."""
     if table.empty:
         return f"No subgraph is commoner in {group} than in the other graphs."
-    top = table.iloc[0]
+    top = table.iloc[(table["p_value"] < LEVEL).argmax()]
     name = f"“{subgraph_title(top['subgraph'])}”"
     times = f" at least {top['at_least']:,} times" * int(top["at_least"] > 1)
     found = f"{top['inside']:.0%} hold {name}{times}, against {top['outside']:.0%} of the rest"
     if top["p_value"] >= LEVEL:
-        return f"Nothing sets {group} apart beyond chance. The nearest thing: {found}."
+        return f"No subgraph is reliably commoner in {group}. The nearest: {found}."
     return f"What sets {group} apart: {found}."
 
 
@@ -133,6 +133,10 @@ def about_score(run: Run) -> str:
         f"{accuracy['model']:.0%}. Graph size alone gives {accuracy['size']:.0%}, and the "
         f"majority class {accuracy['chance']:.0%}."
     )
+
+
+def predictor_names(trained: Trained) -> dict[str, str]:
+    return PREDICTORS | ({} if trained.config.supervised else {"chance": "Largest cluster"})
 
 
 def controls_axis(trained: Trained) -> str:

@@ -36,6 +36,10 @@ VERDICTS = {
     "no evidence": "These data do not show that it helps, which is not proof that it does not.",
     "absent": "It was found in no graph.",
 }
+UNSUPERVISED = (
+    "No classes were used, so every score is agreement with the clusters found: it says what "
+    "shaped them, not that they are right."
+)
 TERMS = {
     "Pattern weight (λ)": "The share that the model gives a pattern when it mixes them. The "
     "weights add up to 1. A weight alone proves little; the verdict rests on held-out graphs.",
