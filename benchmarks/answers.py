@@ -40,7 +40,7 @@ def planted(files: list[str]) -> Iterator[str]:
                 weight = run.importance.loc[pattern, "lambda"]
                 scores.append([first, run.metrics["accuracy"]["mean"], weight, np.mean(nodes)])
             yield "{}, {}: first in {:.0%}, accuracy {:.3f}, λ {:.2f}, node AUROC {:.3f}".format(
-                method, pattern, *np.mean(scores, axis=0)
+                method, pattern, *np.array(scores).mean(axis=0)
             )
 
 

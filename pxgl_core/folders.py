@@ -36,11 +36,19 @@ def atomic_write(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_output(path: Path, content: bytes) -> None:
-    """Write a file that the user named."""
+@contextmanager
+def output_file(path: Path) -> Iterator[Path]:
+    """`atomic_write` for a file that the user named."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
     try:
         with atomic_write(path) as scratch:
-            scratch.write_bytes(content)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
+            yield scratch
+    except OSError as error:
+        reason = error.strerror or error
         raise InputError(f"{path} cannot be written: {reason}. Choose another place.") from None
+
+
+def write_output(path: Path, content: bytes) -> None:
+    with output_file(path) as scratch:
+        scratch.write_bytes(content)

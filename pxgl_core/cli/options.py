@@ -1,5 +1,8 @@
 """Arguments that several commands share."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -28,8 +31,13 @@ Smarts = Annotated[
 ]
 
 
-def own_patterns(own: list[str] | None, smarts: list[str] | None) -> list["Pattern"]:
-    """Options that share a name make one pattern."""
+def chosen_patterns(
+    named: str | None,
+    usual: Sequence["str | Pattern"],
+    own: list[str] | None,
+    smarts: list[str] | None,
+) -> list["str | Pattern"]:
+    """The built-in patterns, then the user's own. Options that share a name make one."""
     from pxgl_core.patterns.pattern import custom_pattern
 
     parts: dict[str, tuple[list[str], list[str]]] = {}
@@ -39,6 +47,12 @@ def own_patterns(own: list[str] | None, smarts: list[str] | None) -> list["Patte
             if not equals:
                 raise InputError(f"Give the pattern {text!r} a name, as in mine={text}.")
             parts.setdefault(name, ([], []))[kind].append(definition)
-    return [
-        custom_pattern(name, *edges, smarts=queries) for name, (edges, queries) in parts.items()
-    ]
+    built_in = usual if named is None else filter(str.strip, named.split(","))
+    custom = [custom_pattern(name, *edges, smarts=found) for name, (edges, found) in parts.items()]
+    return [*built_in, *custom]
+
+
+def check_output(output: Path | None, *inputs: str | None) -> None:
+    for source in filter(None, inputs):
+        if output and os.path.exists(source) and output.exists() and output.samefile(source):  # noqa: PTH110
+            raise InputError(f"{output.name} is the input. Write to another file.")

@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from pxgl_core.errors import InputError
+
 NO_CLASS = -1
 
 
@@ -43,6 +45,7 @@ class Dataset:
     smiles: tuple[str, ...] = ()  # one per graph, atoms in node order; empty unless molecules
     degree_labels: bool = False  # the node labels are degree ranges, made for want of features
     notes: tuple[Note, ...] = ()
+    label_columns: tuple[str, ...] = ()  # where the node and the edge labels were read from
 
     def __len__(self) -> int:
         return len(self.node_offsets) - 1
@@ -77,6 +80,10 @@ class Dataset:
         for array in (self.node_labels, self.edge_labels, self.attributes.ravel()):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:32]
+
+    def check_graph(self, graph: int) -> None:
+        if not 0 <= graph < len(self):
+            raise InputError(f"{self.name} has graphs 0 to {len(self) - 1}, but no graph {graph}.")
 
     def nodes_of(self, graph: int) -> slice:
         """Where one graph lies in the node arrays."""

@@ -30,6 +30,7 @@ def load(
     options: ImportOptions | None = None,
     labels: Iterable[Any] | None = None,
     unlabelled: bool = False,
+    like: Dataset | None = None,
     progress: Progress = silent,
 ) -> Dataset:
     """Read graphs or molecules.
@@ -39,9 +40,11 @@ def load(
     `target` names the column of classes, or of numbers to cut at `threshold`.
 
     Graphs without a class are skipped and listed in the dataset's notes. With `unlabelled`, which
-    is for predicting and counting, they stay, and a target that is unclear is left out.
+    is for predicting and counting, they stay, and a target that is unclear is left out. Labels
+    and attributes come from the same columns as in `like`, the dataset that a model was trained on.
     """
     options = with_overrides(options, target=target, threshold=threshold)
+    options = reading_like(like, options) if like else options
     if labels is not None and isinstance(source, str | os.PathLike | Dataset):
         raise InputError("`labels` goes with a list of graphs or SMILES. For a file, use `target`.")
     if isinstance(source, str) and source.lower() in TEACHING_SETS:
@@ -64,6 +67,11 @@ def load(
         dataset = replace(dataset, notes=(*dataset.notes, told))
     progress("Reading graphs", 1.0)
     return dataset
+
+
+def reading_like(known: Dataset, options: ImportOptions) -> ImportOptions:
+    attributes = options.node_attributes or known.attribute_names or None
+    return with_overrides(options, label_columns=known.label_columns, node_attributes=attributes)
 
 
 def open_source(

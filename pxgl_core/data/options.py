@@ -28,6 +28,7 @@ class ImportOptions(BaseModel):
     node_label: str | None = None
     edge_label: str | None = None
     node_attributes: tuple[str, ...] | None = None
+    label_columns: tuple[str, ...] = ()  # a known dataset's, to be proposed where the file has them
 
 
 def with_overrides(options: ImportOptions | None, **given: object) -> ImportOptions:

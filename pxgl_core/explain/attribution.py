@@ -17,7 +17,9 @@ from pxgl_core.patterns.places import Places, places_in
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
-    """`baseline + pattern_scores.sum() == score`, in log-odds toward the predicted outcome.
+    """`baseline + pattern_scores.sum() == score`, toward the predicted outcome.
+
+    The score is that outcome's logit less the mean of the others: log-odds, if there are two.
 
     A pattern's score is that of its subgraphs, plus that of the attributes on its nodes, plus
     what comes from subgraphs that the graph lacks. The first two are carried to the nodes.

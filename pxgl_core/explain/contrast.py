@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import gammaln
 
+from pxgl_core.errors import InputError
 from pxgl_core.patterns.census import Census
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.patterns.describe import describe
@@ -54,17 +55,17 @@ def distinctive_subgraphs(
     *,
     patterns: Sequence[str] | None = None,
     most: int = 10,
+    duplicates: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """Subgraphs that are commoner in `selection` than in `others` (by default, all the rest).
 
     `inside` and `outside` are the shares of graphs that hold it `at_least` so many times. The order
     is by information value: their `difference` times the logarithm of the `odds_ratio`.
     `p_value` is Fisher's one-sided test, with Bonferroni's correction for all subgraphs tested.
+    Graphs with one number in `duplicates` count once in it.
     """
-    chosen, rest = np.zeros((2, len(counted.dataset)))
-    rest[slice(None) if others is None else np.asarray(others, int)] = 1
-    chosen[np.asarray(selection, int)] = 1
-    rest *= 1 - chosen
+    chosen = _mask(selection, len(counted.dataset))
+    rest = (1 - chosen) * (1 if others is None else _mask(others, len(chosen)))
     sizes = chosen.sum(), rest.sum()
     wanted = [m for m, p in enumerate(counted.patterns) if patterns is None or p.name in patterns]
     if not (all(sizes) and wanted):
@@ -75,14 +76,42 @@ def distinctive_subgraphs(
         ["worth", "breadth", "labelled"], ascending=[False, True, True]
     )
     found = _one_per_story(counted, ranked.head(60 * most).reset_index(drop=True), most)
-    subgraphs = [describe(counted, *entry) for entry in zip(found["m"], found["column"], strict=True)]
-    p_values = [_fisher(*holders, *sizes) for holders in zip(found["a"], found["b"], strict=True)]
+    subgraphs = [
+        describe(counted, *entry) for entry in zip(found["m"], found["column"], strict=True)
+    ]
+    groups = np.arange(len(chosen)) if duplicates is None else duplicates
+    sides = [np.flatnonzero(side) for side in (chosen, rest)]
+    sides = [side[np.unique(groups[side], return_index=True)[1]] for side in sides]
+    p_values = [
+        _fisher(*(held[side].sum() for side in sides), *map(len, sides))
+        for held in _holders(counted, found)
+    ]
     return found.assign(
         pattern=[counted.patterns[m].name for m in found["m"]],
         name=[subgraph.name for subgraph in subgraphs],
         p_value=np.minimum(np.array(p_values) * len(tested), 1),
         subgraph=subgraphs,
     )[COLUMNS].reset_index(drop=True)
+
+
+def _mask(graphs: Sequence[int] | np.ndarray, count: int) -> np.ndarray:
+    """From graph numbers, or from one truth value per graph."""
+    graphs, mask = np.asarray(graphs), np.zeros(count)
+    if graphs.dtype == bool and graphs.shape == mask.shape:
+        return graphs * 1.0
+    if graphs.size and (graphs.dtype.kind not in "iu" or graphs.min() < 0 or graphs.max() >= count):
+        raise InputError(f"Select graphs by their numbers, from 0 to {count - 1}.")
+    mask[graphs.astype(int)] = 1
+    return mask
+
+
+def _holders(counted: Counted, candidates: pd.DataFrame) -> np.ndarray:
+    """Who reaches each candidate's threshold: `[candidates, graphs]`."""
+    holders = np.zeros((len(candidates), len(counted.dataset)), bool)
+    for held, m, row in zip(holders, candidates["m"], candidates["row"], strict=True):
+        marks = marks_of(counted.censuses[m])[2]
+        held[marks.indices[slice(*marks.indptr[row : row + 2])]] = True
+    return holders
 
 
 def _candidates(counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray) -> pd.DataFrame:
@@ -93,7 +122,7 @@ def _candidates(counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray) 
     odds = (a + 0.5) * (rest.sum() - b + 0.5) / ((b + 0.5) * (chosen.sum() - a + 0.5))
     labelled = ~census.is_shape[columns]
     return pd.DataFrame(
-        {"m": m, "row": np.arange(len(columns)), "column": columns, "a": a, "b": b}
+        {"m": m, "row": np.arange(len(columns)), "column": columns}
         | {"at_least": thresholds.astype(int), "inside": inside, "outside": outside}
         | {"difference": inside - outside, "odds_ratio": odds}
         | {"worth": (np.maximum(inside - outside, 0) * np.log(odds)).round(9)}
@@ -116,16 +145,13 @@ def _detail(counted: Counted, m: int, columns: np.ndarray) -> np.ndarray:
 def _one_per_story(counted: Counted, ranked: pd.DataFrame, most: int) -> pd.DataFrame:
     """Keep one of each set of subgraphs that nearly the same graphs hold.
 
-    A labelled fragment gives way to the most detailed one that is nearly as telling, so that a group
-    such as N(=O)–O is shown whole rather than as its part N=O.
+    A labelled fragment gives way to the most detailed one that is nearly as telling, so that a
+    group such as N(=O)–O is shown whole rather than as its part N=O.
     """
-    holders = np.zeros((len(ranked), len(counted.dataset)), bool)
-    for held, m, row in zip(holders, ranked["m"], ranked["row"], strict=True):
-        marks = marks_of(counted.censuses[m])[2]
-        held[marks.indices[slice(*marks.indptr[row : row + 2])]] = True
+    holders = _holders(counted, ranked)
     bits, sizes = np.packbits(holders, axis=1), holders.sum(axis=1)
     worth, detail = ranked["worth"].to_numpy(), ranked["detail"].to_numpy()
-    untold, kept = np.ones(len(ranked), bool), []
+    untold, kept = np.ones(len(ranked), bool), list[int]()
 
     def like(entry: int) -> np.ndarray:
         shared = np.bitwise_count(bits & bits[entry]).sum(axis=1)

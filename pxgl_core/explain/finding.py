@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pxgl_core.explain.importance import MATTERS, REDUNDANT, Evidence
+from pxgl_core.explain.importance import FEWEST_HELD_OUT, MATTERS, REDUNDANT, Evidence
 from pxgl_core.patterns.families import FAMILIES
 from pxgl_core.patterns.pattern import CUSTOM, Pattern
+from pxgl_core.training.splits import FEWEST_IN_CLASS
 from pxgl_core.training.trained import Trained
 
 NEARLY = 0.85  # of a broad pattern's gain: enough for a narrower one to account for it
@@ -27,6 +28,12 @@ def finding(trained: Trained, evidence: Evidence) -> list[str]:
                     f"The clusters mostly follow {what}, which alone places "
                     f"{accuracy[control]} of the graphs as the model does."
                 )
+    elif trained.distinct_held_out < FEWEST_HELD_OUT:
+        return [
+            f"Only {trained.distinct_held_out} different graphs were held out, too few to tell "
+            f"the model from chance. Verdicts need {FEWEST_HELD_OUT}: use more graphs or repeats.",
+            *_caveats(trained),
+        ]
     elif not controls.loc["chance", "beaten"]:
         sentences.append(
             f"The model does not beat chance ({score} {accuracy['model']} against "
@@ -101,6 +108,12 @@ def _broader(pattern: Pattern) -> tuple[str, ...]:
 
 def _caveats(trained: Trained) -> list[str]:
     caveats = []
+    rare = [name for name, size in trained.dataset.class_sizes.items() if size < FEWEST_IN_CLASS]
+    if rare and trained.config.supervised:
+        names = ", ".join(f"“{name}”" for name in rare[:5]) + " and more" * (len(rare) > 5)
+        caveats.append(
+            f"Classes of fewer than {FEWEST_IN_CLASS} graphs cannot be learned: {names}."
+        )
     if trained.config.shuffle_labels:
         caveats.append("This is a control run: its classes were shuffled.")
     if trained.config.preset == "paper":

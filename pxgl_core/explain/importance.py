@@ -21,6 +21,7 @@ CONTROLS = ("chance", "size", "composition")
 # A gain must exceed this share of the run's whole gain over chance. With enough graphs, anything
 # above zero would pass a test.
 NEGLIGIBLE = 0.02
+FEWEST_HELD_OUT = 16  # a bootstrap of fewer graphs is far too sure of itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ def weigh_evidence(trained: Trained) -> Evidence:
     )
     bar = NEGLIGIBLE * max(float(found["gain"].mean[1]), 0)
     beaten = found["gain"].p_above(bar) < LEVEL
+    beaten &= trained.distinct_held_out >= FEWEST_HELD_OUT or not trained.config.supervised
     # Being merely surer of the same answers does not beat the size and composition controls.
     beaten[2:] &= found["accuracy"].mean[2:] < found["accuracy"].mean[0]
     controls = pd.DataFrame(

@@ -23,6 +23,12 @@ class Perturbation:
     feature_noise: float = 0.0  # standard deviation, on one-hot labels and standardised attributes
     change_labels: float = 0.0  # the chance that a node takes the label of a random node
 
+    @classmethod
+    def of(cls, strengths: Mapping[str, float]) -> "Perturbation":
+        for name in strengths.keys() - set(KINDS):
+            raise InputError(f"There is no perturbation {name!r}. Choose from {', '.join(KINDS)}.")
+        return cls(**strengths)
+
     def __post_init__(self) -> None:
         for field, strength in zip(fields(self), astuple(self), strict=True):
             if not 0 <= strength <= 1:

@@ -53,6 +53,7 @@ class Predictions:
         )
 
     def explain(self, graph: int) -> Explanation:
+        self.counted.dataset.check_graph(graph)
         models, outcomes = self.trained.voters(), self.trained.outcomes
         return next(explain_graphs(models, self.counted, [graph], outcomes))
 
@@ -122,6 +123,8 @@ def _as_trained(new: Dataset, known: Dataset) -> Dataset:
             f"{problem}: that dataset labels atoms in its own way ({examples}). To score SMILES, "
             "train on a table of molecules."
         )
+    if known.smiles and not new.smiles:
+        raise InputError(f"{problem}: that run reads molecules. Give them as SMILES or SDF.")
     if not new.smiles and not set(new.node_label_names) & set(known.node_label_names):
         raise InputError(f"{problem}: it needs node labels like that dataset's ({examples}).")
     return new

@@ -24,6 +24,10 @@ class Spaces:
     points: np.ndarray  # [names, graphs, dim]
 
     def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self.names:
+            raise InputError(
+                f"There is no embedding {name!r}. Choose from {', '.join(self.names)}."
+            )
         return self.points[self.names.index(name)]
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pxgl_core.errors import InputError
 from pxgl_core.explain.perturbation import Perturbation, Perturbed, perturb
 from pxgl_core.explain.shapley import shapley_values
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.progress import Progress, silent
+from pxgl_core.training.metrics import class_weights
 from pxgl_core.training.trained import NEVER_HELD_OUT, Trained
 
 SCALE_GRAPHS = 64  # training graphs whose spread is the unit of drift
@@ -69,6 +71,8 @@ class Probe:
         most: int | None = None,
     ) -> None:
         """By default the held-out graphs, or a fixed random sample of `most` of them."""
+        if most is not None and most < 1:
+            raise InputError(f"Use at least one graph, not {most}.")
         if graphs is None:
             held_out = np.flatnonzero(trained.holder != NEVER_HELD_OUT)
             graphs = np.sort(np.random.default_rng(0).permutation(held_out)[:most])
@@ -94,10 +98,8 @@ class Probe:
         counted = self.trained.count(changed.dataset, sample_seed)
         before, after = self.original, self._read(replace(counted, label_noise=changed.label_noise))
         drifts = np.linalg.norm(after.points - before.points, axis=2) / self.scales
-        weights = np.ones(len(self.truth))
-        if self.trained.imbalanced:
-            _, classes, sizes = np.unique(self.truth, return_inverse=True, return_counts=True)
-            weights = 1 / sizes[classes]
+        classes = len(self.trained.outcomes)
+        weights = class_weights(self.truth, classes, self.trained.imbalanced)[self.truth]
         hits = [reading.probabilities.argmax(axis=1) == self.truth for reading in (before, after)]
         return Response(
             self.graphs,

@@ -103,13 +103,12 @@ def configure(
     **options: Any,
 ) -> Config:
     """A preset with some of its values replaced."""
-    method, preset = method.lower(), preset.lower()
-    values = preset_values(method, preset, supervised) | options
-    values["patterns"] = parse_patterns(values["patterns"] if patterns is None else patterns)
+    kind = {"method": str(method).lower(), "preset": str(preset).lower(), "supervised": supervised}
     try:
-        return Config.model_validate(
-            values | {"method": method, "preset": preset, "supervised": supervised}
-        )
+        checked = Config.model_validate(kind | {"patterns": ()})
+        values = preset_values(checked.method, checked.preset, checked.supervised) | options
+        values["patterns"] = parse_patterns(values["patterns"] if patterns is None else patterns)
+        return Config.model_validate(values | kind)
     except ValidationError as error:
         faults = (" ".join([*map(str, e["loc"]), "–", e["msg"]]) for e in error.errors())
         raise InputError(f"These settings cannot be used: {'; '.join(faults)}.") from None

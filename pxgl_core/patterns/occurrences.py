@@ -9,7 +9,7 @@ from pxgl_core.errors import InputError
 from pxgl_core.patterns.enumerator import Occurrences, enumerate_graph
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.keys import fill_keys, new_workspace
-from pxgl_core.patterns.pattern import Pattern
+from pxgl_core.patterns.pattern import Pattern, smarts_query
 from pxgl_core.patterns.rules import Rule, rules_of
 
 BUDGET = 4096  # candidates tried per graph, pattern and size
@@ -80,8 +80,6 @@ def link_ends(links: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _match_smarts(dataset: Dataset, graph: int, pattern: Pattern, smarts: str) -> Occurrences:
-    from rdkit import Chem
-
     from pxgl_core.data.molecules import is_molecular, to_mol
 
     if graph == 0 and not is_molecular(dataset):
@@ -89,7 +87,7 @@ def _match_smarts(dataset: Dataset, graph: int, pattern: Pattern, smarts: str) -
             f"The pattern {pattern.name!r} is a SMARTS, but {dataset.name} does not hold "
             "molecules. Give it as an edge list."
         )
-    query = Chem.MolFromSmarts(smarts)
+    query = smarts_query(pattern.name, smarts)
     link = np.zeros(query.GetNumAtoms(), np.uint16)
     for bond in query.GetBonds():
         earlier, later = sorted((bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -67,8 +67,10 @@ def parse_pattern(text: str | Pattern) -> Pattern:
     return Pattern(name=match[1] + sizes, family=match[1], smallest=low, largest=high)
 
 
-def parse_patterns(patterns: str | Iterable[str | Pattern]) -> tuple[Pattern, ...]:
+def parse_patterns(patterns: str | Pattern | Iterable[str | Pattern]) -> tuple[Pattern, ...]:
     """Read a list of patterns, or one text with commas between them. Repeats are dropped."""
+    if isinstance(patterns, Pattern):
+        return (patterns,)
     if isinstance(patterns, str):
         patterns = [part for part in patterns.split(",") if part.strip()]
     parsed = tuple(dict.fromkeys(map(parse_pattern, patterns)))
@@ -92,7 +94,8 @@ def custom_pattern(
         raise InputError("Give your pattern a name that no built-in pattern has.")
     queries = (smarts,) if isinstance(smarts, str) else tuple(smarts)
     graphs = tuple(dict.fromkeys(_example(name, example) for example in examples))
-    sizes = [len(graph.labels) for graph in graphs] + [_atoms(name, query) for query in queries]
+    sizes = [len(graph.labels) for graph in graphs]
+    sizes += [smarts_query(name, query).GetNumAtoms() for query in queries]
     if not sizes:
         raise InputError(f"The pattern {name!r} needs an example graph or a SMARTS.")
     if max(sizes) > MOST_NODES:
@@ -140,11 +143,11 @@ def _read_edge_list(name: str, text: str) -> "nx.Graph":
     return graph
 
 
-def _atoms(name: str, smarts: str) -> int:
+def smarts_query(name: str, smarts: str) -> Any:
     from rdkit import Chem, rdBase
 
     with rdBase.BlockLogs():
         query = None if len(smarts.split()) != 1 else Chem.MolFromSmarts(smarts)
     if query is None or len(Chem.GetMolFrags(query)) != 1:
         raise InputError(f"In the pattern {name!r}, {smarts!r} is not a SMARTS of one piece.")
-    return int(query.GetNumAtoms())
+    return Chem.MergeQueryHs(query)  # hydrogens are counted into their atoms, not nodes

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pxgl_core.errors import InputError
-from pxgl_core.folders import atomic_write, home
+from pxgl_core.folders import home, output_file
 from pxgl_core.runs.records import Status
 from pxgl_core.runs.store import StoredRun, new_folder, publish, slug
 from pxgl_core.training.trained import Trained
@@ -23,13 +23,10 @@ MOST_BYTES = 4 << 30
 def export_run(stored: StoredRun, path: str | Path) -> Path:
     if stored.status().state != "done":
         raise InputError(f"The run {stored.id} has not finished, so it cannot be exported.")
-    try:
-        with atomic_write(Path(path)) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-            for file in sorted(stored.folder.iterdir()):
-                if MEMBER.fullmatch(file.name):
-                    archive.write(file, file.name, zipfile.ZIP_DEFLATED, compresslevel=1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    with output_file(Path(path)) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        for file in sorted(stored.folder.iterdir()):
+            if MEMBER.fullmatch(file.name):
+                archive.write(file, file.name, zipfile.ZIP_DEFLATED, compresslevel=1)
     return Path(path)
 
 

@@ -20,7 +20,7 @@ OFFSETS = ("node_offsets", "edge_offsets")
 CODES = ("neighbours", "node_labels", "edge_labels", "targets")
 NAMES = (
     *("node_label_names", "edge_label_names", "class_names"),
-    *("graph_names", "attribute_names", "smiles"),
+    *("graph_names", "attribute_names", "smiles", "label_columns"),
 )
 
 

@@ -14,7 +14,7 @@ OWN_FLAGS = ("method", "preset", "folds", "repeats", "q", "depth", "width", "epo
 
 def source_of(data: str | Path, options: ImportOptions) -> str:
     """`Record.source` for these options; empty if the command line has no words for them."""
-    given = options.model_dump(exclude_none=True)
+    given = options.model_dump(exclude_defaults=True)
     if set(given) - {"target", "threshold"}:
         return ""
     flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
@@ -30,8 +30,6 @@ def command_for(record: Record) -> str | None:
     patterns = settings.pop("patterns", ())
     if patterns:
         built_in = [pattern.name for pattern in patterns if pattern.family != CUSTOM]
-        if not built_in:
-            return None
         words += ["--patterns", ",".join(built_in)]
     for pattern in patterns:
         words += [w for e in pattern.examples for w in ("--own", f"{pattern.name}={_edges(e)}")]
@@ -50,6 +48,7 @@ def python_for(record: Record, run_id: str) -> str:
         arguments = [repr(words[0])]
         arguments += [f"target={options['--target']!r}"] if "--target" in options else []
         arguments += [f"threshold={options['--threshold']}"] if "--threshold" in options else []
+        arguments += ["unlabelled=True"] * (not record.config.supervised)
         data = f"pxgl.load({', '.join(arguments)})"
     if record.splits_file:
         settings["splits"] = record.splits_file

@@ -86,6 +86,7 @@ class Run(Trained):
 
     def distinctive(self, group: str | Sequence[int] | np.ndarray, **options: Any) -> pd.DataFrame:
         """The subgraphs that set apart a class or cluster (by name), or any list of graphs."""
+        options["duplicates"] = self.groups
         if not isinstance(group, str):
             return distinctive_subgraphs(self.counted, group, **options)
         members = np.flatnonzero(self.assigned == self._outcome(group))
@@ -94,12 +95,12 @@ class Run(Trained):
 
     def perturb(self, *, seed: int = 0, most: int | None = None, **strengths: float) -> Response:
         """Change the held-out graphs, or `most` of them. See `Perturbation` for the strengths."""
-        perturbation = Perturbation(**strengths)
+        perturbation = Perturbation.of(strengths)
         return Probe(self, most=most).respond(perturbation, seed)
 
     def bounds(self, graph: int, *, seed: int = 0, **strengths: float) -> DriftBounds:
         """Change one graph, and set the drift of g beside the bounds on it."""
-        return drift_bounds(self, graph, Perturbation(**strengths), seed)
+        return drift_bounds(self, graph, Perturbation.of(strengths), seed)
 
     def stability(self, retrainings: int = RETRAININGS, progress: Progress = silent) -> Stability:
         """Theorem 5.2 and Eq 13, illustrated by leave-one-out retrainings."""
@@ -111,7 +112,7 @@ class Run(Trained):
 
     def predict(self, data: Any, **options: Any) -> Predictions:
         """Score new graphs, given in any form that `load` takes."""
-        return predict(self, load(data, unlabelled=True, **options))
+        return predict(self, load(data, unlabelled=True, like=self.dataset, **options))
 
     def embeddings(self, fold: int = 0) -> Spaces:
         """g and each z under one fold's model."""

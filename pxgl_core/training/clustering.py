@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
+from pxgl_core.errors import InputError
 from pxgl_core.models.model import Head
 
 MOST_SUGGESTED = 8
@@ -16,7 +17,12 @@ def cluster_head(g: np.ndarray, clusters: int | None, seed: int) -> Head:
     Without `clusters`, their number is the one with the best silhouette.
     """
     g = g.astype(np.float64)
-    distinct = len(np.unique(g, axis=0))
+    distinct = len(np.unique((g / max(np.abs(g).max(), 1e-3)).round(4), axis=0))
+    if distinct < 2:
+        raise InputError(
+            "All graphs look the same in the chosen patterns, so there are no clusters to find. "
+            "Choose other patterns."
+        )
     counts = [clusters] if clusters else range(2, min(MOST_SUGGESTED, len(g) // 4) + 1)
     fits = [KMeans(min(k, distinct), n_init=6, random_state=seed).fit(g) for k in counts]
     best = fits[0] if clusters else max(fits, key=lambda fit: silhouette(g, fit.labels_))

@@ -10,8 +10,8 @@ from pxgl_core.data.dataset import Dataset
 from pxgl_core.models.cells import Cells
 from pxgl_core.models.sample import largest, trusted_columns
 from pxgl_core.patterns.counted import Counted
-from pxgl_core.training.metrics import brier, class_weights
-from pxgl_core.training.splits import Split
+from pxgl_core.training.metrics import brier, class_weights, is_imbalanced
+from pxgl_core.training.splits import Split, deal, hold_back
 
 MOST_LABELS = 200
 MOST_SUBGRAPHS = 4096
@@ -33,11 +33,13 @@ class Problem(NamedTuple):
     split: Split
     classes: np.ndarray  # per graph; only those of training and validation graphs are read
     outcomes: int
+    supervised: bool = True  # clusters are never reweighted
 
     @property
     def weights(self) -> np.ndarray:
         seen = np.concatenate([self.split.train, self.split.validation])
-        return class_weights(self.classes[seen], self.outcomes)
+        balance = self.supervised and is_imbalanced(self.classes)
+        return class_weights(self.classes[seen], self.outcomes, balance)
 
     def validation_error(self, probabilities: np.ndarray) -> float:
         classes = self.classes[self.split.validation]
@@ -65,6 +67,23 @@ def fit_controls(counted: Counted, problem: Problem, cells: Cells | None) -> Con
         alone.append(corrected[0])
         added.append(corrected[1])
     return Controls(chance[test], size[test], composition[test], np.stack(alone), np.stack(added))
+
+
+def retrace_clusters(
+    counted: Counted, chances: np.ndarray, cells: Cells | None, seed: int
+) -> Controls:
+    """The controls for a clustering of all graphs: each half is predicted from the other."""
+    clusters, graphs = chances.argmax(axis=1), np.arange(len(chances))
+    rng = np.random.default_rng(seed)
+    halves = deal(graphs, clusters, graphs, [0.5, 0.5], rng)
+    fits = []
+    for test, rest in (halves, halves[::-1]):
+        split = Split(*hold_back(rest, clusters, graphs, rng), test)
+        fits.append(fit_controls(counted, Problem(split, clusters, chances.shape[1], False), cells))
+    order = np.argsort(np.concatenate(halves))
+    return Controls(
+        *(np.concatenate(pair, axis=-2)[..., order, :] for pair in zip(*fits, strict=True))
+    )
 
 
 def size_features(dataset: Dataset, train: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ from pxgl_core.models.ensemble_kernel import CHUNK_GRAPHS, KernelEncoder, princi
 from pxgl_core.models.kernel_weights import centred, descent_weights, evidence_weights
 from pxgl_core.models.model import Head, Model, Readout, ensemble
 from pxgl_core.models.views import VIEWS, Views, compare, take, views_of, weighted_kernels
-from pxgl_core.training.metrics import is_imbalanced
 from pxgl_core.training.task import Epoch, Fitted, Task
 
 SAMPLE = 1000  # graphs that λ is learned on
@@ -50,7 +49,7 @@ def fit_kernel(task: Task) -> Fitted:
     prior = targets[:count].mean(axis=0)
     margins, duals = solve(views, mix, config, targets - prior, count, noise / signal)
     # With imbalanced classes a graph goes to the class that it makes more likely than usual.
-    offset = np.zeros_like(prior) if is_imbalanced(task.classes) else prior
+    offset = np.zeros_like(prior) if task.imbalanced else prior
     held = (classes[count:], task.graph_weights[order][count:])
     sharpness = _sharpness(margins + offset, prior, *held)
     score = float(np.average((margins + offset).argmax(axis=1) == held[0], weights=held[1]))
@@ -69,7 +68,7 @@ def _spread_over_classes(task: Task) -> np.ndarray:
     """
     count = len(task.train)
     order = np.random.default_rng(task.seed).permutation(count)
-    if task.config.supervised and is_imbalanced(task.classes):
+    if task.imbalanced:
         turn = np.empty(count, int)
         for label in np.unique(task.classes):
             members = task.classes[order] == label

@@ -9,9 +9,9 @@ import numpy as np
 from pxgl_core.models.config import Config
 from pxgl_core.models.model import Arrays, Head, Readout, nested, under
 from pxgl_core.patterns.counted import Counted
-from pxgl_core.training.controls import Controls, Problem, fit_controls
-from pxgl_core.training.splits import Split, hold_back
-from pxgl_core.training.task import Epoch, Task
+from pxgl_core.training.controls import Controls, Problem, fit_controls, retrace_clusters
+from pxgl_core.training.splits import Split
+from pxgl_core.training.task import Epoch, Fitted, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,7 @@ def fit_fold(
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
 ) -> Fold:
     """Fit one model and its controls. `clusters` is read only without supervision."""
+    fit: Callable[[Task], Fitted]
     if config.method == "gnn":
         from pxgl_core.training.fit_gnn import fit_gnn as fit
     else:
@@ -90,18 +91,15 @@ def fit_fold(
     parts = encoder.parts(counted, split.test)
     if config.supervised:
         problem = Problem(split, dataset.targets, len(dataset.class_names))
+        controls = fit_controls(counted, problem, encoder.cells)
     else:
-        # The controls then ask how much of the clustering simpler models can retrace.
-        probabilities, rng = readout.probabilities(parts), np.random.default_rng(seed)
-        found = probabilities.argmax(axis=1)
-        inner = Split(*hold_back(split.test, found, split.test, rng), split.test)
-        problem = Problem(inner, found, probabilities.shape[1])
+        controls = retrace_clusters(counted, readout.probabilities(parts), encoder.cells, seed)
     return Fold(
         split,
         readout,
         encoder.arrays(),
         parts,
-        fit_controls(counted, problem, encoder.cells),
+        controls,
         np.array(history, float).reshape(-1, 2 + len(config.patterns)),
         np.nan if score is None else score,
     )

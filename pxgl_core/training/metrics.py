@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 IMBALANCE = 4  # from this ratio of class sizes on, every class counts the same
+FULL_CLASS = 10  # a class with fewer graphs counts for less, so that a stray label decides nothing
 
 
 def is_imbalanced(classes: np.ndarray) -> bool:
@@ -12,12 +13,13 @@ def is_imbalanced(classes: np.ndarray) -> bool:
     return bool(sizes[-1] >= IMBALANCE * sizes[-2])
 
 
-def class_weights(classes: np.ndarray, count: int) -> np.ndarray:
-    """The weight of a graph of each class, averaging 1: all equal unless imbalanced."""
-    if not is_imbalanced(classes):
+def class_weights(classes: np.ndarray, count: int, balance: bool) -> np.ndarray:
+    """The weight of a graph of each class, averaging 1: all equal unless asked to `balance`."""
+    if not balance:
         return np.ones(count)
     sizes = np.bincount(classes[classes >= 0], minlength=count)
-    return sizes.sum() / np.count_nonzero(sizes) / np.maximum(sizes, 1)
+    weights = 1 / np.maximum(sizes, np.clip(np.sort(sizes)[-2], 1, FULL_CLASS))
+    return weights * sizes.sum() / (weights @ sizes)
 
 
 def brier(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:

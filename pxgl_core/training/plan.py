@@ -37,6 +37,14 @@ class Plan:
 def make_plan(dataset: Dataset, config: Config, splits: str | Path | None = None) -> Plan:
     groups = together = duplicate_groups(dataset)
     check_trainable(dataset, config, groups)
+    for pattern in config.patterns:
+        wanted = {label for example in pattern.examples for label in example.labels if label}
+        for label in sorted(wanted - set(dataset.node_label_names)):
+            near = sorted(dataset.node_label_names, key=lambda name: not name.startswith(label))
+            raise InputError(
+                f"The pattern {pattern.name!r} asks for the label {label!r}, which no node of "
+                f"{dataset.name} has. Its labels include {', '.join(near[:8]) or 'none'}."
+            )
     if any(pattern.smarts for pattern in config.patterns) or config.scaffolds:
         from pxgl_core.data.molecules import is_molecular, scaffold_groups
 

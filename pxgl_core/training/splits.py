@@ -13,6 +13,7 @@ from pxgl_core.models.config import Config
 
 FEWEST_GRAPHS = 10
 FEWEST_IN_CLASS = 3
+SPELLINGS = {"val": "validation", "valid": "validation", "training": "train", "testing": "test"}
 
 
 class Split(NamedTuple):
@@ -132,13 +133,17 @@ def read_splits(path: Path, dataset: Dataset, groups: np.ndarray, seed: int) -> 
     if not isinstance(folds, list) or not folds:
         raise InputError(f'{path.name} must hold a list of folds such as {{"test": [0, 5, 9]}}.')
     rng, splits = np.random.default_rng(seed), []
-    known = np.flatnonzero(dataset.targets != NO_CLASS)
+    known, named = np.flatnonzero(dataset.targets != NO_CLASS), set[int]()
     for number, fold in enumerate(folds):
         place = f"{path.name}, fold {number}"
         try:
             lists = fold | fold.get("model_selection", [{}])[0]
+            lists = {SPELLINGS.get(key.lower(), key.lower()): value for key, value in lists.items()}
         except (TypeError, AttributeError, LookupError):
             raise InputError(f"{place}: expected lists named train, validation, test.") from None
+        for key in lists.keys() - {*Split._fields, "model_selection"}:
+            if isinstance(lists[key], list):
+                raise InputError(f"{place}: name the list {key!r} train, validation or test.")
         train, validation, test = (_graphs(place, key, lists, dataset) for key in Split._fields)
         if "train" not in lists:
             train = np.setdiff1d(known, np.concatenate([validation, test]))
@@ -151,8 +156,21 @@ def read_splits(path: Path, dataset: Dataset, groups: np.ndarray, seed: int) -> 
             raise InputError(f"{place}: graph {twice} is listed twice. List each graph once.")
         if not all(map(len, split)):
             raise InputError(f"{place} needs graphs to train on and a list named test.")
+        if len(np.unique(dataset.targets[train])) < 2:
+            raise InputError(f"{place}: the training graphs are all of one class. Mix in another.")
         splits.append(split)
+        named.update(number for key in Split._fields for number in lists.get(key, []))
+    if _skipped(dataset) and len(named) < len(known):
+        raise InputError(
+            f"{path.name} could be numbering rows or graphs.{_skipped(dataset)} List every graph "
+            "in some fold, or take the skipped rows out of the data."
+        )
     return splits
+
+
+def _skipped(dataset: Dataset) -> str:
+    count = sum(note.kind == "skipped" for note in dataset.notes)
+    return f" Rows skipped in {dataset.name}, which get no number: {count}." if count else ""
 
 
 def _graphs(place: str, key: str, lists: dict, dataset: Dataset) -> np.ndarray:
@@ -161,7 +179,7 @@ def _graphs(place: str, key: str, lists: dict, dataset: Dataset) -> np.ndarray:
         if type(number) is not int or not 0 <= number < len(dataset):
             raise InputError(
                 f"{place}: {key} lists {number!r}, but the graphs of {dataset.name} are numbered "
-                f"0 to {len(dataset) - 1}."
+                f"0 to {len(dataset) - 1}.{_skipped(dataset)}"
             )
         if dataset.targets[number] == NO_CLASS:
             raise InputError(f"{place}: graph {number} has no class. Take it out of {key}.")

@@ -10,7 +10,7 @@ from pxgl_core.errors import InputError
 from pxgl_core.models.config import Config
 from pxgl_core.models.model import Model
 from pxgl_core.patterns.counted import Counted
-from pxgl_core.training.metrics import class_weights
+from pxgl_core.training.metrics import class_weights, is_imbalanced
 
 
 class Epoch(NamedTuple):
@@ -26,7 +26,7 @@ class Fitted(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """One fit. It holds no class of any graph outside `train` and `validation`."""
+    """One fit. It reads the class of no graph outside `train` and `validation`."""
 
     counted: Counted
     config: Config
@@ -42,8 +42,13 @@ class Task:
         return np.concatenate([self.train, self.validation])
 
     @property
+    def imbalanced(self) -> bool:
+        """Decided on the dataset's class sizes, so that all folds and the scores agree."""
+        return self.config.supervised and is_imbalanced(self.counted.dataset.targets)
+
+    @property
     def graph_weights(self) -> np.ndarray:
-        return class_weights(self.classes, self.outputs or 0)[self.classes]
+        return class_weights(self.classes, self.outputs or 0, self.imbalanced)[self.classes]
 
     def present(self) -> np.ndarray:
         """Which patterns occur in a training graph. Only those get a weight."""

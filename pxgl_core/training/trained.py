@@ -79,11 +79,7 @@ class Trained:
 
     def fold_of(self, graph: int) -> int:
         """The fold that speaks for a graph: its holder, or else the first."""
-        if not 0 <= graph < len(self.dataset):
-            raise InputError(
-                f"There is no graph {graph}: those of {self.dataset.name} are numbered 0 to "
-                f"{len(self.dataset) - 1}."
-            )
+        self.dataset.check_graph(graph)
         return max(int(self.holder[graph]), 0)
 
     @cached_property
@@ -111,9 +107,8 @@ class Trained:
 
     def truth_weights(self, fold: Fold) -> np.ndarray:
         """How much each of those graphs counts: equally, unless the classes are imbalanced."""
-        if not self.imbalanced:
-            return np.ones(len(fold.split.test))
-        return class_weights(self.dataset.targets, len(self.outcomes))[self.truth(fold)]
+        weights = class_weights(self.dataset.targets, len(self.outcomes), self.imbalanced)
+        return weights[self.truth(fold)]
 
     def scores(self, probabilities: list[np.ndarray]) -> dict[str, dict[str, float]]:
         """Mean and spread over folds, given probabilities for each fold's held-out graphs."""
@@ -133,6 +128,10 @@ class Trained:
     @cached_property
     def metrics(self) -> dict[str, dict[str, float]]:
         return self.scores([fold.probabilities for fold in self.folds])
+
+    @property
+    def distinct_held_out(self) -> int:
+        return len(np.unique(self.groups[self.holder != NEVER_HELD_OUT]))
 
     @property
     def leaked_duplicates(self) -> int:

@@ -66,6 +66,8 @@ def test_train_then_predict_from_an_exported_file(run_command, table, tmp_path):
     assert pd.read_csv(output)["name"][0] == "'=ring 1"
     assert "yes" in run_command("predict", file, "--smiles", "CC1CCCC1")
     assert "is the input" in run_command("predict", file, table, "-o", table, status=2)
+    assert "is the input" in run_command("predict", file, table, "-o", file, status=2)
+    assert "is a folder" in run_command("export", file, "-o", tmp_path, status=2)
 
 
 def test_train_takes_the_network_options(run_command):
@@ -95,6 +97,7 @@ def test_explain_and_perturb_match_python(run_command):
         (["train", "planted-cycle", "--folds", 3, "--repeats", 2], "only one"),
         (["train", "planted-cycle", "--folds", 1], "folds"),
         (["train", "planted-cycle", "--set", "colour=red"], "colour"),
+        (["train", "planted-cycle", "--set", "method=none"], "method"),
         (["explain", "no-such-run"], "no-such-run"),
         (["perturb", "missing.pxgl"], "missing.pxgl"),
     ],
@@ -115,3 +118,11 @@ def test_cells_never_run_as_formulas():
     text = to_csv(pd.DataFrame({"=head": cells, "number": [-1.5] * 6})).decode()
     firsts = [line.split(",")[0] for line in text.splitlines()]
     assert firsts == ["'=head", "'=1+1", "' @SUM(A1)", "-1", "'+cmd", "plain", "'\t=x"]
+
+
+def test_clustering_needs_no_target_and_takes_own_patterns_alone(run_command, table):
+    own = ("--patterns", "", "--smarts", "alcohol=[OH]", "--smarts", "ring=[R]")
+    kind = ("--method", "egk", "--set", "supervised=false", "--folds", 2)
+    found = run_command("train", table, *own, *kind, "--json")
+    assert list(found["patterns"]) == ["alcohol", "ring"]
+    assert pxgl.open_run(found["run"]).config.epochs == 15

@@ -107,3 +107,12 @@ def test_the_nitro_group_marks_mutagens(shared):
 def test_subgraphs_have_readable_names(graph, pattern, names):
     counted = count_patterns(dataset_of([graph]), parse_patterns(pattern))
     assert names <= {describe(counted, 0, c).name for c in range(len(counted[pattern].keys))}
+
+
+def test_duplicates_are_no_evidence_and_a_mask_selects():
+    dataset = pxgl.generate("pure-noise", graphs=30).subset(np.arange(30).repeat(6))
+    run = pxgl.train(dataset, method="egk", folds=2)
+    assert run.distinctive("tails")["p_value"].min() > 0.05
+    assert run.distinctive(dataset.targets == 1).equals(run.distinctive("tails"))
+    with pytest.raises(pxgl.InputError, match="0 to 179"):
+        run.distinctive([180])

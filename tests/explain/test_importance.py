@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -111,6 +112,9 @@ def test_smarts_counts_its_matches():
     nitro = pxgl.custom_pattern("nitro", smarts="[N+](=O)[O-]")
     molecules = ["c1ccccc1", "O=[N+]([O-])c1ccccc1", "O=[N+]([O-])CC[N+](=O)[O-]"]
     assert pxgl.count(molecules, [nitro])["nitro"].tolist() == [0, 1, 2]
+    assert pxgl.count(["CCO"], pxgl.custom_pattern("OH", smarts="O[H]"))["OH"].tolist() == [1]
+    with pytest.raises(pxgl.InputError, match="labels include A"):
+        pxgl.train("planted-cycle", patterns=pxgl.custom_pattern("mine", "a-b, a=N"))
     with pytest.raises(pxgl.InputError, match="molecules"):
         pxgl.train("planted-cycle", patterns=[nitro])
 
@@ -125,3 +129,27 @@ def test_evidence_is_coherent(kind):
     assert remixed_accuracy(run, np.ones(len(table))) == pytest.approx(own)
     assert ("structure found" in " ".join(run.finding)) == (not run.config.supervised)
     assert ("to the letter" in " ".join(run.finding)) == (run.config.preset == "paper")
+
+
+def test_a_stray_class_does_not_decide_the_finding():
+    dataset = pxgl.generate("planted-cycle", graphs=320)
+    dataset = dataset.subset(np.argsort(dataset.targets, kind="stable")[:190])
+    targets = dataset.targets.copy()
+    targets[0] = 2
+    dataset = replace(dataset, targets=targets, class_names=("no ring", "ring", "typo"))
+    run = pxgl.train(dataset, method="egk", folds=3)
+    assert run.importance.loc["cycle", "verdict"] == "matters"
+    assert "“typo”" in run.finding[-1]
+
+
+def test_all_folds_agree_on_whether_to_balance():
+    dataset = pxgl.generate("planted-cycle", graphs=168)
+    dataset = dataset.subset(np.argsort(dataset.targets, kind="stable")[:105])
+    run = pxgl.train(dataset, method="egk")
+    assert [fold.controls.chance[0, 0] for fold in run.folds] == pytest.approx([0.5] * 5, abs=0.03)
+
+
+def test_a_handful_of_held_out_graphs_gives_no_verdict():
+    run = pxgl.train(pxgl.generate("planted-cycle", graphs=80), method="egk", repeats=1)
+    assert run.finding[0].startswith("Only 8 different graphs were held out")
+    assert set(run.importance["verdict"]) == {"no evidence"}

@@ -87,3 +87,27 @@ def test_few_points_fall_back_to_pca(method, size):
     found = project(np.random.default_rng(0).normal(size=(size, 4)), method)
     assert found.method == "pca"
     assert found.coordinates.shape == (size, 2) and np.isfinite(found.coordinates).all()
+
+
+def test_new_graphs_are_read_from_the_columns_of_training():
+    def chain(size, role, **more):
+        graph = nx.path_graph(size)
+        for key, value in {"role": role, **more}.items():
+            nx.set_node_attributes(graph, value, key)
+        return graph
+
+    graphs = [chain(size, role) for size in range(3, 15) for role in "AB"]
+    run = pxgl.open_run(pxgl.train(graphs, labels=list("ab" * 12), method="egk", folds=2).id)
+    assert run.predict([chain(5, role, type="A") for role in "AB"]).labels == ["a", "b"]
+
+
+def test_attributes_that_happen_to_be_one_hot_stay_attributes():
+    import torch
+    from torch_geometric.data import Data
+
+    def pair(values, y):
+        return Data(x=torch.tensor([values] * 2), edge_index=torch.tensor([[0], [1]]), y=y)
+
+    graphs = [pair([n / 20, 1 - n / 20], int(n > 10)) for n in range(21)]
+    run = pxgl.train(graphs, method="egk", folds=2)
+    assert run.predict(graphs[-1:]).labels == ["1"]

@@ -20,12 +20,12 @@ def table(tmp_path, monkeypatch):
 def test_the_command_and_the_python_repeat_the_run(table, capsys):
     options = ImportOptions(target="log P", threshold=50)
     own = [
-        pxgl.custom_pattern("it's", "a-b, b-c, a=O"),
+        pxgl.custom_pattern("it's", "a-b, b-c, a=OH"),
         pxgl.custom_pattern("ring", smarts="C1CC1"),
     ]
     run = pxgl.train(
-        pxgl.load(table, options=options),
-        source=source_of(table, options),
+        table,
+        options=options,
         method="egk",
         patterns=["cycle:3-4", "path", *own],
         folds=2,

@@ -167,3 +167,10 @@ def test_a_missing_device_is_named():
 @pytest.mark.parametrize(("name", "goal"), [("MUTAG", 0.84), ("PROTEINS", 0.74), ("NCI1", 0.79)])
 def test_default_accuracy_on_public_sets(shared, name, goal):
     assert pxgl.train(name).metrics["accuracy"]["mean"] >= goal
+
+
+@both_methods
+def test_graphs_that_look_alike_are_not_clustered(method):
+    graphs = [nx.disjoint_union(nx.cycle_graph(3), nx.path_graph(n)) for n in range(1, 15)]
+    with pytest.raises(pxgl.InputError, match="look the same"):
+        pxgl.train(dataset_of(graphs), method=method, supervised=False, patterns="cycle")

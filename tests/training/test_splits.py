@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pxgl_core as pxgl
+from pxgl_core.data.dataset import Note
 from pxgl_core.models.config import configure
 from pxgl_core.training.metrics import auroc, classification_scores, clustering_scores
 from pxgl_core.training.plan import make_plan
@@ -62,6 +64,7 @@ def test_splits_from_a_file_are_used_as_they_are_and_leaks_are_reported(tmp_path
         ("{", "JSON"),
         ("[]", "list of folds"),
         ("[3]", "fold 0"),
+        ('[{"test": [1], "holdout": [2]}]', "holdout"),
         ('[{"test": [100]}]', "0 to 99"),
         ('[{"test": "1"}]', "fold 0"),
         ('[{"train": [1, 2, 3], "validation": [4], "test": [3]}]', "graph 3 is listed twice"),
@@ -108,3 +111,13 @@ def test_scores_equal_scikit_learn(seed):
 def test_clustering_accuracy_ignores_the_numbering():
     found = clustering_scores(np.array([2, 2, 0, 0, 1, 0, 1]), np.array([0, 0, 1, 1, 2, 2, -1]))
     assert found["accuracy"] == pytest.approx(5 / 6)
+
+
+def test_splits_that_may_number_rows_are_refused_after_a_skip(tmp_path):
+    dataset = replace(DATASET, notes=(Note("skipped", "line 3", "Not a SMILES."),))
+    path = tmp_path / "splits.json"
+    path.write_text(json.dumps([{"test": [10, 11, 12]}]))
+    with pytest.raises(pxgl.InputError, match="rows or graphs"):
+        make_plan(dataset, configure(), path)
+    path.write_text(json.dumps([{"train": [*range(80)], "val": [80], "test": [*range(81, 100)]}]))
+    assert make_plan(dataset, configure(), path).splits[0].validation.tolist() == [80]

@@ -19,18 +19,14 @@ def command(
     """Count each pattern in each graph."""
     import pandas as pd
 
-    from pxgl_core.data.loading import load
     from pxgl_core.patterns.families import SEVEN
-    from pxgl_core.patterns.pattern import parse_patterns
     from pxgl_core.runs.api import count
 
-    chosen = [*parse_patterns(SEVEN if patterns is None else patterns)]
-    chosen += options.own_patterns(own, smarts)
+    chosen = options.chosen_patterns(patterns, SEVEN, own, smarts)
     with progress_bar() as progress:
-        dataset = load(
-            data, target=target, threshold=threshold, unlabelled=target is None, progress=progress
+        counts = count(
+            data, chosen, exact=exact, progress=progress, target=target, threshold=threshold
         )
-        counts = count(dataset, chosen, exact=exact, progress=progress)
     estimated = counts.attrs["estimated"]
     if json:
         print_json({"counts": counts.to_dict("list"), "estimated": estimated})
@@ -40,5 +36,5 @@ def command(
         "graphs with one": (counts > 0).sum(),
         "graphs estimated": pd.Series(estimated).map(len),
     }
-    print(f"{dataset.name}: {len(dataset):,} graphs. Add --json for each graph's counts.")
+    print(f"{len(counts):,} graphs. Add --json for each graph's counts.")
     print_table(pd.DataFrame(summary).reset_index(names="pattern"))

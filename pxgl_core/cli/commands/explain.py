@@ -42,9 +42,7 @@ def command(
     print(
         f"{opened.dataset.graph_names[graph]}: {explanation.prediction} ({probability:.0%}).{seen}"
     )
-    print(
-        f"Log-odds {explanation.score:.2f}, from {explanation.baseline:.2f} for an average graph:"
-    )
+    print(f"Score {explanation.score:.2f}, from {explanation.baseline:.2f} for an average graph:")
     print_table(explanation.patterns[["score", "subgraphs", "lacking"]].reset_index())
     print_table(subgraphs[["pattern", "name", "count", "score"]].astype({"count": int}))
     if len(check) > 1:

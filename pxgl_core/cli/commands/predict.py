@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pxgl_core.cli.options import Json, RunName, Target, Threshold
+from pxgl_core.cli.options import Json, RunName, Target, Threshold, check_output
 from pxgl_core.cli.output import print_json, print_table, progress_bar, records
 from pxgl_core.errors import InputError
 
@@ -27,8 +27,7 @@ def command(
 
     if (data is None) == (not smiles):
         raise InputError("Give either DATA or --smiles.")
-    if output and data and output.exists() and Path(data).exists() and output.samefile(data):
-        raise InputError(f"{output.name} is the input. Write the predictions to another file.")
+    check_output(output, run, data)
     with progress_bar() as progress:
         progress("Scoring", 0)
         predictions = open_run(run).predict(smiles or data, target=target, threshold=threshold)

@@ -3,9 +3,8 @@ from typing import Annotated
 
 import typer
 
-from pxgl_core.cli.options import Json, RunName
+from pxgl_core.cli.options import Json, RunName, check_output
 from pxgl_core.cli.output import print_json, progress_bar
-from pxgl_core.errors import InputError
 
 
 def command(
@@ -20,8 +19,7 @@ def command(
     from pxgl_core.folders import write_output
     from pxgl_core.runs.run import open_run
 
-    if output and output.exists() and Path(run).exists() and output.samefile(run):
-        raise InputError(f"{output.name} is the run itself. Write the report to another file.")
+    check_output(output, run)
     with progress_bar() as progress:
         progress("Writing the report", 0)
         opened = open_run(run)

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,7 +40,6 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Train a model, store the run, and say which patterns it relies on."""
-    from pxgl_core.data.loading import load
     from pxgl_core.models.config import configure
     from pxgl_core.runs.api import train
 
@@ -55,20 +53,16 @@ def command(
     for text in setting or ():
         key, _, value = text.partition("=")
         settings[key.replace("-", "_")] = None if value.lower() == "none" else value
-    settings["patterns"] = [*configure(**settings).patterns, *options.own_patterns(own, smarts)]
-    source = [Path(data).name]
-    source += ["--target", target] if target else []
-    source += ["--threshold", str(threshold)] if threshold is not None else []
+    if splits is None and {"folds", "repeats"} <= settings.keys():
+        raise InputError("Give only one of folds and repeats.")
+    named_patterns = settings.pop("patterns")
+    usual = configure(**settings)
+    if clusters and usual.supervised:
+        raise InputError("--clusters goes with --unsupervised.")
+    settings["patterns"] = options.chosen_patterns(named_patterns, usual.patterns, own, smarts)
+    settings |= {"target": target, "threshold": threshold}
     with progress_bar() as progress:
-        dataset = load(data, target=target, threshold=threshold, progress=progress)
-        run = train(
-            dataset,
-            splits=splits,
-            name=name,
-            source=shlex.join(source),
-            progress=progress,
-            **settings,
-        )
+        run = train(data, splits=splits, name=name, progress=progress, **settings)
     table, controls = run.importance, run.evidence.controls
     if json:
         print_json(

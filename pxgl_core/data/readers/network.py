@@ -1,7 +1,7 @@
 """Graphs with named columns on their nodes and edges, and which of those become features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import comb
 
@@ -39,6 +39,10 @@ class Network:
 def propose_features(network: Network, options: ImportOptions) -> ImportOptions:
     """The options with the node label, the edge label and the node attributes filled in."""
     place, nodes = network.place, network.node_columns
+    roles = {"node_label": nodes, "edge_label": network.edge_columns}
+    for (role, offered), usual in zip(roles.items(), options.label_columns, strict=False):
+        if getattr(options, role) is None and (found := find_column(offered, (plain(usual),))):
+            options = options.model_copy(update={role: found})
     features = [
         column
         for column, cells in nodes.items()
@@ -83,7 +87,7 @@ def read_network(network: Network, options: ImportOptions) -> Reading:
         if gaps := np.count_nonzero(np.isnan(values)):
             notes.append(Note("changed", place, f"Nodes without a number got 0: {gaps:,}."))
         attributes[:, position] = np.nan_to_num(values)
-    return build_network(
+    dataset, kept = build_network(
         network,
         notes,
         node_labels=encode(nodes[node_label], _known) if node_label else None,
@@ -91,6 +95,7 @@ def read_network(network: Network, options: ImportOptions) -> Reading:
         attributes=attributes,
         attribute_names=names,
     )
+    return replace(dataset, label_columns=(node_label or "", edge_label or "")), kept
 
 
 def build_network(

@@ -26,7 +26,8 @@ def open_pyg(name: str, graphs: Sequence[Any], options: ImportOptions) -> Source
         edges = [_edges(f"{name}, graph {n}", graph, sizes[n]) for n, graph in enumerate(graphs)]
         x = _joined(name, "x", graphs, sizes)
         edge_attr = _joined(name, "edge_attr", graphs, [len(ends) for ends in edges])
-        node_labels, edge_labels = _categories(x), _categories(edge_attr)
+        node_labels = None if options.node_attributes else _categories(x)
+        edge_labels = _categories(edge_attr)
         unused = edge_attr is not None and edge_labels is None
         ends = np.concatenate([e + start for e, start in zip(edges, offsets(sizes), strict=False)])
         return build_network(
