@@ -13,7 +13,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -27,10 +26,11 @@ import pxgl_core as pxgl
 from pxgl_core.cli.output import print_table
 from pxgl_core.models.config import configure
 from pxgl_core.runs.run import Run
-from pxgl_core.runs.sharing import share
+from pxgl_core.runs.sharing import is_shared, share
 from pxgl_core.runs.store import create_run
 from pxgl_core.runs.trainer import start_training
 from pxgl_core.training.plan import make_plan
+from tests.browser.crowd import browse
 from tests.browser.driver import SETTLED, Visitor, dashboard, free_port, serving
 
 TARGETS = {"first paint": 2, "page change": 3, "lasso": 3, "slider": 3}
@@ -125,32 +125,28 @@ def ratios(browser: Browser, run: Run, folder: Path, repeats: int) -> pd.DataFra
     return table.assign(target=[TARGETS[kind] for kind in kinds]).sort_values("action")
 
 
-def crowd(browser: Browser, run: Run, folder: Path, visitors: int) -> str:
-    """Everyone is on another page at each turn, and half of them follow the run that trains."""
+def crowd(run: Run, folder: Path, visitors: int) -> str:
+    """Nobody pauses between pages, and half of the visitors follow the run that trains."""
     training = create_run(make_plan(run.dataset, configure(folds=50, seed=1)))
-    share(training)
-    share(run.stored)
+    shared_before = is_shared(run.stored)
     try:
+        share(training)
+        share(run.stored)
         with dashboard(folder, "--room") as url:
             start_training(training)
-            users = [Visitor(browser, url) for _ in range(visitors)]
-            for user, run_id in zip(users, cycle([run.id, training.id]), strict=False):
-                user.open(f"learn?run={run_id}&projection=pca")
-            for turn in range(len(PAGES)):
-                titles = [PAGES[(turn + n) % len(PAGES)] for n in range(visitors)]
-                for user, title in zip(users, titles, strict=True):
-                    follow(user, title)
-                for user, title in zip(users, titles, strict=True):
-                    user.page.get_by_role("heading", name=title, level=1).wait_for()
-                    user.settle()
+            while training.status().active and not training.folds_done():
+                time.sleep(0.2)
+            views = browse(url, [run.id, training.id], visitors)
             state = training.status().state
     finally:
+        share(run.stored, shared_before)
         training.delete()
-    faults = [fault for user in users for fault in user.faults]
+    errors, seconds = [error for view in views for error in view.errors], [v.seconds for v in views]
     logged = (folder / "server.log").read_text().count("Traceback")
     return (
-        f"{visitors} visitors saw {visitors * len(PAGES)} pages, with {len(faults)} errors in the "
-        f"browser and {logged} on the server. At the end the other run was {state}. {faults[:5]}"
+        f"{visitors} visitors saw {len(views)} pages, with {len(errors)} errors on them and "
+        f"{logged} in the log. A page took {median(seconds):.1f} s (median), and at most "
+        f"{max(seconds):.1f} s. At the end the other run was {state}. {' '.join(errors[:5])}"
     )
 
 
@@ -163,7 +159,7 @@ def main(data: str = "NCI1", run: str = "", repeats: int = 5, visitors: int = 20
             if repeats:
                 print_table(ratios(browser, opened, Path(folder), repeats))
             if visitors:
-                print(crowd(browser, opened, Path(folder), visitors))
+                print(crowd(opened, Path(folder), visitors))
     finally:
         if not run:
             opened.stored.delete()

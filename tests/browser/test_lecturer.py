@@ -5,15 +5,26 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from pxgl_core.models.config import configure
+from pxgl_core.runs import lesson
+from pxgl_core.runs.sharing import share
+from pxgl_core.runs.store import create_run
+from pxgl_core.runs.trainer import start_training
+from pxgl_core.training.plan import make_plan
 from tests.browser.conftest import own_dashboard
+from tests.browser.crowd import PAGES, browse
 from tests.browser.driver import PXGL
 
 KEY = "a-key-for-this-test"
 
 
 @pytest.fixture(scope="module")
-def room(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lecture")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lecture")
+
+
+@pytest.fixture(scope="module")
+def room(browser, folder):
     home = os.environ | {"PXGL_HOME": str(folder / "home")}
     subprocess.run([*PXGL, "prepare", "--no-umap", "--share"], env=home, cwd=folder, check=True)
     with own_dashboard(folder, "--room", PXGL_OWNER_KEY=KEY) as url:
@@ -89,3 +100,18 @@ def test_visitors_browse_apart_and_cannot_train(room, visit):
     )
     editor.locator("canvas").click(position={"x": x, "y": y})
     expect(first.finding).to_contain_text(re.compile("stays|flips"))
+
+
+def test_twenty_visitors_browse_while_a_run_trains(room, folder, monkeypatch):
+    monkeypatch.setenv("PXGL_HOME", str(folder / "home"))
+    endless = configure(epochs=100_000, patience=100_000)
+    training = create_run(make_plan(lesson.lesson_dataset("example"), endless))
+    share(training)
+    start_training(training)
+    try:
+        views = browse(room, [lesson.lesson_run("example").id, training.id], visitors=20)
+        assert training.status().active
+    finally:
+        training.delete()
+    assert len(views) == 20 * len(PAGES)
+    assert [view for view in views if view.errors or view.title.lower() != view.page] == []
