@@ -84,7 +84,7 @@ class TeachingSet:
     description: str
     class_names: tuple[str, str]
     plants: tuple[Plant, ...] = ()  # the second class holds all of them
-    extra_nodes: int = 0  # in the second class
+    extra_nodes: int = 0  # in the second class; more than the distractors can make up for
 
     @property
     def answer(self) -> tuple[str, ...]:
@@ -110,7 +110,7 @@ TEACHING_SETS = {
         (RING_PLANT, CLIQUE_PLANT),
     ),
     "size-only": TeachingSet(
-        "The classes differ only in their number of nodes.", ("small", "large"), extra_nodes=24
+        "The classes differ only in their number of nodes.", ("small", "large"), extra_nodes=45
     ),
     "pure-noise": TeachingSet("The classes are coin flips: nothing matters.", ("heads", "tails")),
 }
