@@ -71,6 +71,8 @@ def planes_of(run: Run, fold: int, method: str) -> Planes:
 
 @st.fragment(run_every=2)
 def _await(run: Run, fold: int, method: str, total: int, g_shown: bool) -> None:
+    if not run.stored.folder.is_dir():  # deleted in another tab; no more workers must start
+        st.rerun()
     try:
         ready = projections(run, fold, method)
     except InputError:

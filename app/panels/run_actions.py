@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from app.panels.settings import start
-from app.shell import access, address, page
+from app.shell import access, address, cache, page
 from app.shell.guard import guarded
 from app.widgets.text import literal
 from pxgl_core.figures.report import report_html
@@ -32,13 +32,19 @@ def actions(stored: StoredRun) -> None:
 def report_button(run: Run, label: str = "Report") -> None:
     st.download_button(
         label,
-        lambda: report_html(run),
+        lambda: _report(run, run.stored.record().name),
         f"{run.id}.html",
         "text/html",
         on_click="ignore",
         icon=":material/description:",
         help="One HTML file that opens offline and explains itself to a colleague.",
     )
+
+
+@cache.shared(4)
+def _report(run: Run, name: str) -> str:
+    """Made once for a whole room, and again if the run gets another name."""
+    return report_html(run)
 
 
 def shuffle_button(run: Run) -> None:

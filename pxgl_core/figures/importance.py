@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from pxgl_core.explain.importance import Evidence
 from pxgl_core.figures import theme
@@ -127,11 +128,14 @@ def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:
     return theme.chart([cells], xaxis=across, **layout)
 
 
-def values_chart(patterns: list[Pattern], values: object, title: str, shown: str) -> go.Figure:
+def values_chart(patterns: list[Pattern], values: ArrayLike, title: str, shown: str) -> go.Figure:
     """One labelled bar per pattern."""
     labels = {"texttemplate": f"%{{x:{shown}}}", "textposition": "auto", "textangle": 0}
     bars = theme.pattern_bars(patterns, values, shown, **labels)
     across = theme.axis(title, showgrid=True, tickformat=".0%" if "%" in shown else None)
+    low, high = np.asarray(values).min(initial=0), np.asarray(values).max(initial=0)
+    room = 0.12 * (high - low) or 1  # for the labels of short bars
+    across["range"] = [low - room * (low < 0), high + room]
     layout: theme.Spec = theme.pattern_rows(patterns) | {"margin": theme.UNTITLED}
     return theme.chart([bars], xaxis=across, **layout)
 

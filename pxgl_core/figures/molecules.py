@@ -12,6 +12,9 @@ from pxgl_core.data.molecules import to_mol
 from pxgl_core.figures.colours import blend, channels
 from pxgl_core.figures.icons import svg_uri
 
+# RDKit's own fluorine, sulfur and chlorine are too pale on white, and too dim once inverted.
+DARKER_ATOMS = {9: (0.0, 0.5, 0.55), 16: (0.62, 0.42, 0.0), 17: (0.0, 0.5, 0.0)}
+
 
 def atom_positions(one: Dataset) -> np.ndarray:
     """The 2D coordinates of a dataset's first molecule, with y downward as on a page."""
@@ -29,6 +32,7 @@ def molecule_uri(
     options = drawer.drawOptions()
     options.clearBackground = options.prepareMolsBeforeDrawing = False
     options.scalingFactor, options.bondLineWidth, options.highlightRadius = 28, 1.8, 0.42
+    options.updateAtomPalette(DARKER_ATOMS)
     with rdBase.BlockLogs():
         drawer.DrawMolecule(
             mol,

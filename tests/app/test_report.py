@@ -40,4 +40,4 @@ def test_the_command_writes_it_from_an_exported_run(runs, tmp_path, capsys):
     with pytest.raises(SystemExit) as ended:
         main(["report", str(sent), "-o", str(sent)])
     assert ended.value.code == 2
-    assert "is the run itself" in capsys.readouterr().err
+    assert "is the input" in capsys.readouterr().err

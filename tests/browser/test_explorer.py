@@ -27,6 +27,8 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     user.go("Importance")
     expect(page.locator(".verdict.matters")).to_contain_text("Cliques")
     expect(page.locator(".verdicts")).not_to_contain_text("Graphlets")
+    page.locator(".st-key-evidence .js-plotly-plot").hover()
+    assert user.download("Download plot as a PNG").read_bytes().startswith(b"\x89PNG")
     user.drag("Cliques", 0)
     expect(page.get_by_test_id("stMetricDelta")).to_contain_text("-")
 
@@ -38,6 +40,7 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     exported = user.download("Download the selection").read_text().splitlines()
     assert len(exported) - 1 == int(selected.split()[0])
     assert "g pca x" in exported[0]
+    page.wait_for_function("!document.querySelector('.js-plotly-plot').layout.selections?.length")
     lit = page.evaluate(
         "document.querySelector('.st-key-plots .js-plotly-plot').data"
         ".filter(trace => trace.selectedpoints).map(trace => trace.meta)"
@@ -54,6 +57,10 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     second.click()
     expect(user.board("gallery").locator(".cell").nth(1)).to_have_class("cell chosen")
     expect(user.board("inside").locator(".caption")).to_have_text(name)
+
+    with page.expect_download() as drawing:
+        user.board("inside").get_by_role("button", name="PNG").click()
+    assert drawing.value.path().read_bytes().startswith(b"\x89PNG")
 
     user.go("Robustness")
     user.drag("Edges dropped", 0)

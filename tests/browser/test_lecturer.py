@@ -77,14 +77,13 @@ def test_visitors_browse_apart_and_cannot_train(room, visit):
     second.choose("Colour by", "Size")
     expect(second.page.get_by_role("heading", name="Nothing selected")).to_be_visible()
 
-    second.page.locator(".st-key-plots .points path").last.click(force=True)
+    second.page.locator(".st-key-plots [data-linked] .points path").last.click(force=True)
     expect(second.page).to_have_url(re.compile(r"graph=\d+"))
     assert "graph=" not in first.page.url
     second.press("t-SNE", "radio")
-    expect(second.page.locator(".st-key-plots").first).to_contain_text(
-        "· PCA"
-    )  # it stands in at first
-    expect(second.page.locator(".st-key-plots").first).not_to_contain_text("· PCA")
+    title = second.page.get_by_text("All patterns together (g)").first.locator("..")
+    expect(title).to_contain_text("· PCA")  # it stands in while a worker computes
+    expect(title).not_to_contain_text("PCA")
 
     first.go("Train")
     expect(first.page.get_by_test_id("stMain")).to_contain_text("Only the person who is presenting")
