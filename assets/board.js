@@ -71,7 +71,7 @@ network.on("afterDrawing", (pen) => {
     const radius = fits[cell]?.radius;
     if (!positions[id] || radius * network.getScale() < 5 || drawn.label.length > 5) continue;
     pen.globalAlpha = drawn.faded ? 0.55 : 1;
-    pen.font = `600 ${radius * Math.min(1.2, 2.7 / drawn.label.length)}px system-ui, sans-serif`;
+    pen.font = `600 ${radius * Math.min(1.2, 2.5 / (drawn.label.length + 0.4))}px system-ui, sans-serif`;
     pen.fillText(drawn.label, positions[id].x, positions[id].y + radius * 0.08);
   }
   pen.globalAlpha = 1;

@@ -11,6 +11,7 @@ from app.widgets import show, text
 from app.widgets.progress import follow_training
 from pxgl_core.errors import InputError
 from pxgl_core.figures.words import kind_of
+from pxgl_core.runs.lesson import RUNS
 from pxgl_core.runs.sharing import is_shared
 from pxgl_core.runs.store import StoredRun
 
@@ -29,6 +30,8 @@ def _card(stored: StoredRun) -> None:
     address.link(view, f"**{text.literal(record.name)}**", "bar_chart", **address.of_run(stored.id))
     if status.active:
         follow_training(stored, status.folds_done)
+    elif record.name == RUNS["mystery"].name:
+        text.aside("Its finding would give the lesson's answer away.")
     else:
         text.aside(status.summary.finding[0] if status.summary else status.state.capitalize())
 

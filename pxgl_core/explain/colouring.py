@@ -19,7 +19,7 @@ class Colouring(NamedTuple):
 def colour_choices(trained: Trained) -> list[str]:
     classes = ["Class"] * bool(trained.dataset.class_names)
     first = (
-        [*classes, "Prediction", "Error"] if trained.config.supervised else ["Cluster", *classes]
+        [*classes, "Prediction", "Error"] if trained.config.supervised else [*classes, "Cluster"]
     )
     return [*first, "Size", *(COUNT + pattern.title for pattern in trained.config.patterns)]
 

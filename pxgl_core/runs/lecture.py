@@ -25,7 +25,8 @@ def prepare(
 ) -> list[StoredRun]:
     """The lesson's runs and a default run on each dataset, trained and with their plots."""
     datasets = {name: load(name, progress=progress) for name in data}
-    runs = [lesson.make_lesson_run(role) for role in lesson.RUNS]
+    # The dashboard opens on the newest run, which should be the example.
+    runs = [lesson.make_lesson_run(role) for role in reversed(lesson.RUNS)]
     runs += [_default_run(dataset, name) for name, dataset in datasets.items()]
     for done, stored in enumerate(runs):
 
