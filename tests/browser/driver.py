@@ -135,7 +135,9 @@ class Visitor:
 
     def lasso(self, left: float, right: float, panel: int = 0) -> float:
         """Draw around a band of a plot, by default that of g, between two shares of its width."""
-        area = self.page.locator(".st-key-plots [data-linked] .nsewdrag").nth(panel)
+        if self.page.locator(".st-key-listen-plots").count():  # not on the benchmark's plain page
+            self.page.locator("[data-linked]").first.wait_for()
+        area = self.page.locator(".st-key-plots .nsewdrag").nth(panel)
         area.scroll_into_view_if_needed()
         box = area.bounding_box()
         assert box
