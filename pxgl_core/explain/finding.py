@@ -36,7 +36,7 @@ def finding(trained: Trained, evidence: Evidence) -> list[str]:
         ]
     elif not controls.loc["chance", "beaten"]:
         sentences.append(
-            f"The model does not beat chance ({score} {accuracy['model']} against "
+            f"The model does not clearly beat chance ({score} {accuracy['model']} against "
             f"{accuracy['chance']}), so there is nothing to explain."
         )
         if controls.loc["size", "accuracy_low"] > controls.loc["chance", "accuracy_high"]:
