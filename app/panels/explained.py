@@ -95,10 +95,10 @@ def pushes(explanation: Explanation) -> None:
         values_chart(list(explanation.counted.patterns), explanation.pattern_scores, title, "+.2f"),
         "pushes",
     )
-    lacking, attributes = explanation.patterns[["lacking", "attributes"]].sum()
-    also = f", and {attributes:+.2f} from its nodes' attributes" if attributes else ""
+    held, lacking, attributes = explanation.patterns[["subgraphs", "lacking", "attributes"]].sum()
+    also = f", its nodes' attributes {attributes:+.2f}" if attributes else ""
     text.aside(
-        f"They add up to the way from {explanation.baseline:+.2f}, for an average graph, to "
-        f"{explanation.score:+.2f} toward “{explanation.prediction}”. Of that, {lacking:+.2f} "
-        f"comes from subgraphs that this graph lacks{also}."
+        f"Toward “{explanation.prediction}”, an average graph scores {explanation.baseline:+.2f}. "
+        f"The subgraphs this one has add {held:+.2f}{also}, and those it lacks {lacking:+.2f}. "
+        f"That makes {explanation.score:+.2f}."
     )

@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.shell import address, cache
 from app.widgets import patterns, show, text
+from pxgl_core.explain.bootstrap import LEVEL
 from pxgl_core.explain.contrast import graphs_holding
 from pxgl_core.figures import sentences
 from pxgl_core.figures.explanation import gallery, holder_picture, row_at
@@ -42,14 +43,21 @@ def selection_gallery(run: Run, selection: np.ndarray) -> None:
 
 def typical(run: Run) -> None:
     headline, selection = st.container(), address.selection(len(run.dataset))
-    groups: dict[str, str | np.ndarray] = {f"“{name}”": name for name in reversed(run.outcomes)}
+    outcomes = list(reversed(run.outcomes))
+    if (
+        len(outcomes) == 2
+        and not (cache.distinctive(run, outcomes[0], None, 10)["p_value"] < LEVEL).any()
+    ):
+        outcomes.reverse()  # open on the class that has something to show
+    groups: dict[str, str | np.ndarray] = {f"“{name}”": name for name in outcomes}
     groups |= {"the selection": selection} if len(selection) else {}
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         name = st.selectbox("Typical of", groups, key=f"group-{run.id}", width=200)
         pattern = patterns.choose(run.config.patterns, f"typical-pattern-{run.id}")
     table = cache.distinctive(run, groups[name], pattern, 10)
     with headline:
-        text.finding(sentences.about_group(table, name))
+        top = None if table.empty else table["pattern"].iloc[(table["p_value"] < LEVEL).argmax()]
+        text.finding(sentences.about_group(table, name), sentences.doubts(run, top))
     if table.empty:
         return
     row = row_at(table, st.session_state.get("typical-subgraph"))
@@ -76,7 +84,8 @@ def _holders(run: Run, row: pd.Series) -> np.ndarray:
 def _holders_of(run: Run, row: pd.Series) -> None:
     holders, name = _holders(run, row), subgraph_title(row["subgraph"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(text.literal(f"{len(holders):,} graphs hold “{name}”"), anchor=False)
+        times = f" at least {row['at_least']:,} times" * int(row["at_least"] > 1)
+        st.subheader(text.literal(f"{len(holders):,} graphs hold “{name}”{times}"), anchor=False)
         if st.button("Select them in the plots", icon=":material/scatter_plot:"):
             address.select(holders)
             address.go("embeddings")

@@ -106,7 +106,13 @@ def presets() -> None:
             for name, run in (("Paper", paper), ("Default", default))
         ]
         side_by_side([paper, default], titles)
-        report_button(default, "Handout")
+
+
+def handout() -> None:
+    """The example's report, once it has trained."""
+    stored = _stored("example")
+    if stored and stored.status().state == "done":
+        report_button(cache.opened(stored, stored.folds_done()), "Handout")
 
 
 def _pills(label: str, default: str | None, key: str) -> str | None:
@@ -124,6 +130,7 @@ def _pills(label: str, default: str | None, key: str) -> str | None:
 def _evidence(run: Run) -> None:
     order = ranked(run.evidence, run.config.patterns)
     show.chart(evidence_chart(run.evidence, order, ("lambda", "shapley")), "lesson-evidence")
+    st.caption("Dots are single folds, whiskers 95% intervals, and the dotted line equal weights.")
     text.aside(" ".join(run.finding))
 
 

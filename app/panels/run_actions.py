@@ -8,13 +8,14 @@ import streamlit as st
 from app.panels.settings import start
 from app.shell import access, address, cache, page
 from app.shell.guard import guarded
-from app.widgets.text import literal
+from app.widgets.text import aside, literal
 from pxgl_core.figures.report import report_html
+from pxgl_core.figures.sentences import about_shuffled
 from pxgl_core.runs import sharing
 from pxgl_core.runs.exchange import SUFFIX, export_run, import_run
 from pxgl_core.runs.recipe import command_for, python_for
 from pxgl_core.runs.run import Run
-from pxgl_core.runs.shuffled import create_shuffled
+from pxgl_core.runs.shuffled import create_shuffled, find_shuffled
 from pxgl_core.runs.store import StoredRun
 
 
@@ -49,6 +50,9 @@ def _report(run: Run, name: str) -> str:
 
 def shuffle_button(run: Run) -> None:
     if not (access.is_owner() and run.config.supervised) or run.config.shuffle_labels:
+        return
+    if control := find_shuffled(run.stored):
+        aside(about_shuffled(run, cache.opened(control, control.folds_done())))
         return
     about = "A control: with the classes dealt out at random, no pattern should matter."
     if st.button("Retrain with shuffled classes", icon=":material/shuffle:", help=about):

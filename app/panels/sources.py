@@ -36,7 +36,7 @@ def teaching() -> None:
             disabled=real,
             help="The share of graphs whose class is drawn at random.",
         )
-        wanted = st.button("Use this dataset")
+        wanted = st.button("Use this dataset", type="primary")
     text.aside(DESCRIPTIONS[name])
     if wanted and (real or (graphs == USUAL_GRAPHS and not noise)):
         _read(name, ImportOptions())
@@ -67,7 +67,9 @@ def catalogue() -> None:
         )
     name = left.selectbox("Dataset", found["name"], key="tu-set")
     entry = found.set_index("name").loc[name]
-    wanted = left.button("Use this dataset" if entry["on_disk"] else "Download and use")
+    wanted = left.button(
+        "Use this dataset" if entry["on_disk"] else "Download and use", type="primary"
+    )
     if wanted and entry["task"] == "classification":
         _read(name, ImportOptions())
     elif wanted:

@@ -18,7 +18,8 @@ page.title("Data")
 dataset = current.dataset().dataset
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     text.finding(about_dataset(dataset))
-    if access.is_owner() and st.button("Train on it", type="primary", icon=":material/play_arrow:"):
+    label = f"Train on {text.literal(dataset.name[:30])}"
+    if access.is_owner() and st.button(label, type="primary", icon=":material/play_arrow:"):
         address.go("train")
 if access.is_owner():
     with st.container(border=True):

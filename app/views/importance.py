@@ -25,7 +25,7 @@ terms = {title: TERMS[title] for title, _ in PANELS.values()} | VERDICTS
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(
         f"Dots are single {'folds' if run.config.supervised else 'seeds'}, and whiskers 95% "
-        "intervals. Dotted lines mark equal weights and chance."
+        "intervals. Dotted lines mark equal weights and chance, the dashed one size alone."
         + f" {UNSUPERVISED}"
         * (not run.config.supervised),
         help="\n\n".join(f"**{term}**: {meaning}" for term, meaning in terms.items()),

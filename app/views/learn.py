@@ -36,3 +36,4 @@ with st.container(horizontal=True):
                 on_click=address.put,
                 kwargs={"step": names[other]},
             )
+    guarded(lesson.handout)()

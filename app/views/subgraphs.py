@@ -35,7 +35,8 @@ def one_graph(run: Run) -> None:
         [] if explanation.held_out else ["No model held this graph out: it was seen in training."]
     )
     with headline:
-        text.finding(sentences.about_prediction(explanation, run.config.supervised), seen)
+        about = sentences.about_prediction(explanation, run.config.supervised)
+        text.finding(about, seen + sentences.doubts(run))
     explained(explanation, run.id)
     left, right = st.columns(2, gap="large")
     with left:

@@ -37,7 +37,7 @@ def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **optio
     formats |= {
         column: st.column_config.NumberColumn(format="percent", step=0.001) for column in percent
     }
-    shown = rows.head(MOST_ROWS)
+    shown = rows.head(MOST_ROWS).round(dict.fromkeys(percent, 3))  # the format would truncate
     st.dataframe(shown, hide_index=True, column_config=formats, placeholder="", **options)
     download(lambda: rows, name, f"Download all {len(rows):,} rows" * (len(rows) > MOST_ROWS))
 

@@ -45,6 +45,7 @@ class Dataset:
     smiles: tuple[str, ...] = ()  # one per graph, atoms in node order; empty unless molecules
     degree_labels: bool = False  # the node labels are degree ranges, made for want of features
     notes: tuple[Note, ...] = ()
+    target_column: str = ""  # what the classes measure, where a file names it
     label_columns: tuple[str, ...] = ()  # where the node and the edge labels were read from
 
     def __len__(self) -> int:

@@ -126,6 +126,8 @@ def with_target(
         for graph in np.flatnonzero(~known).tolist()
     ]
     labelled = replace(dataset, targets=classes.codes, class_names=classes.names)
+    if column != source.classes:
+        labelled = replace(labelled, target_column=column)
     if not unlabelled and not known.all():
         if not known.any():
             raise InputError(

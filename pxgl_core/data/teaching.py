@@ -97,7 +97,9 @@ def _planted(plant: Plant, thing: str, detail: str) -> TeachingSet:
 
 
 TEACHING_SETS = {
-    "planted-cycle": _planted(RING_PLANT, "ring", "a ring of six nodes"),
+    "planted-cycle": _planted(
+        RING_PLANT, "ring", "a ring of six nodes, where the other has one of four"
+    ),
     "planted-clique": _planted(CLIQUE_PLANT, "clique", "four nodes that are all joined"),
     "planted-wheel": _planted(WHEEL_PLANT, "wheel", "a hub joined to a ring of five nodes"),
     "planted-star": _planted(STAR_PLANT, "star", "a hub with five separate leaves"),

@@ -66,7 +66,8 @@ def drift_bounds(
     diameter = float(pdist(sample).max(initial=0))
     sentences = (
         f"With its subgraphs held in place, g moved by {drift:.3g}. Counted afresh, the graph "
-        f"moved by {recounted:.3g}. Held-out graphs lie up to {diameter:.3g} apart.",
+        f"moved by {recounted:.3g}. Held-out graphs lie up to {diameter:.3g} apart. These are "
+        "plain distances, not divided by the spread as drift is elsewhere.",
         f"The bound derived for this network is {_judged(derived, drift, diameter)}",
         f"The paper's Theorem 5.1 gives {_judged(theorem, drift, diameter)}",
         *_limits(trained, encoder),

@@ -35,8 +35,9 @@ def finding(trained: Trained, evidence: Evidence) -> list[str]:
             *_caveats(trained),
         ]
     elif not controls.loc["chance", "beaten"]:
+        subject = "As expected with shuffled classes, the" if config.shuffle_labels else "The"
         sentences.append(
-            f"The model does not clearly beat chance ({score} {accuracy['model']} against "
+            f"{subject} model does not clearly beat chance ({score} {accuracy['model']} against "
             f"{accuracy['chance']}), so there is nothing to explain."
         )
         if controls.loc["size", "accuracy_low"] > controls.loc["chance", "accuracy_high"]:
@@ -45,7 +46,7 @@ def finding(trained: Trained, evidence: Evidence) -> list[str]:
     else:
         for control, what in (
             ("size", "Graph size alone does"),
-            ("composition", "Graph size and the histogram of node features alone do"),
+            ("composition", "Size and node features alone do"),
         ):
             if not controls.loc[control, "beaten"] and not sentences:
                 better = controls.loc[control, "accuracy"] > controls.loc["model", "accuracy_high"]
@@ -73,7 +74,7 @@ def _reliance(
         sentences = ["No single pattern stands out on these graphs."]
     else:
         subject = "The model relies" if supervised else f"The {outcomes} clusters found rest"
-        whole = "what it gets right" if supervised else "the structure found"
+        whole = "the contributions" if supervised else "the structure found"
         first = f"{_name(leaders[0])} ({table.loc[leaders[0].name, 'share']:.0%} of {whole})"
         rest = f", then on {_listed(leaders[1:])}" if leaders[1:] else ""
         sentences = [f"{subject} {'most ' if rest else ''}on {first}{rest}."]

@@ -49,7 +49,8 @@ def evidence_chart(
             traces[-1]["error_x"] = theme.interval(*ends)
         if column == "alone":
             layout[f"xaxis{on[1:]}"] |= {"tickformat": ".0%", "range": [0, 1.02]}
-            lines.append(_reference(evidence.controls.at["chance", "accuracy"], on))
+            chance, size = evidence.controls.loc[["chance", "size"], "accuracy"]
+            lines += [_reference(chance, on), _reference(size, on, "dash")]
     notes += [
         theme.heading(" absent", 0) | {"yref": "y", "y": row, "yanchor": "middle", "opacity": 0.6}
         for row in np.flatnonzero(table["lambda"].isna()).tolist()
@@ -70,9 +71,9 @@ def _fold_dots(weights: pd.DataFrame, on: str) -> theme.Spec:
     }
 
 
-def _reference(x: float, on: str) -> theme.Spec:
+def _reference(x: float, on: str, dash: str = "dot") -> theme.Spec:
     span = {"type": "line", "xref": on, "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1}
-    return span | {"line": {"color": GREY, "width": 1, "dash": "dot"}}
+    return span | {"line": {"color": GREY, "width": 1, "dash": dash}}
 
 
 def scores_chart(names: list[str], scores: pd.DataFrame, title: str) -> go.Figure:

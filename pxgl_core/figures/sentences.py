@@ -10,12 +10,15 @@ import pandas as pd
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.explain.attribution import Explanation
 from pxgl_core.explain.bootstrap import LEVEL
+from pxgl_core.explain.importance import MATTERS
 from pxgl_core.explain.prediction import Predictions
 from pxgl_core.explain.robustness import Response
 from pxgl_core.figures.words import PREDICTORS, chance, subgraph_title
 from pxgl_core.runs.compare import changed_verdicts, same_test
 from pxgl_core.runs.run import Run
 from pxgl_core.training.trained import Trained
+
+CLEAR_FALL = 0.05  # in probability, beyond what random cuts do
 
 
 def score_name(trained: Trained) -> str:
@@ -29,6 +32,7 @@ def about_dataset(dataset: Dataset) -> str:
     things, parts = ("molecules", "atoms") if dataset.smiles else ("graphs", "nodes")
     count = len(dataset.class_names)
     classes = f"in {count} class{'es' * (count > 1)}" if count else "without classes"
+    classes += f" of “{dataset.target_column}”" * bool(dataset.target_column)
     return (
         f"{dataset.name} holds {len(dataset):,} {things} {classes}, typically of "
         f"{np.median(dataset.node_counts):,.0f} {parts}."
@@ -81,11 +85,39 @@ def about_group(table: pd.DataFrame, group: str) -> str:
     return f"What sets {group} apart: {found}."
 
 
+def doubts(run: Run, pattern: str | None = None) -> list[str]:
+    """What a reader of single subgraphs should know about the run, and about their pattern."""
+    found = []
+    if run.config.shuffle_labels:
+        return ["This run's classes were shuffled, so whatever shows here is noise."]
+    if pattern and run.importance.at[pattern, "verdict"] != MATTERS:
+        title = next(p.title for p in run.config.patterns if p.name == pattern)
+        verdict = run.importance.at[pattern, "verdict"]
+        found.append(
+            f"That describes the data. For the model, the verdict on {title} is “{verdict}”."
+        )
+    if run.config.supervised and not run.evidence.controls["beaten"].iloc[1:].all():
+        found.append(run.finding[0])
+    return found
+
+
+def about_shuffled(run: Run, shuffled: Run) -> str:
+    own, other = (r.evidence.controls.at["model", "accuracy"] for r in (run, shuffled))
+    found = f"With shuffled classes the same training reaches {other:.0%}, against {own:.0%} here"
+    if shuffled.evidence.controls.at["chance", "beaten"]:
+        return f"{found}. It beat chance, which happens by luck in about one run of twenty."
+    return f"{found}, and finds no pattern, as it should."
+
+
 def about_faithfulness(check: pd.DataFrame) -> str:
-    last = check.iloc[-1]
+    cuts = check.iloc[1:]
+    gaps = cuts["random"] - cuts["top"]
+    answer, shown = "Yes.", cuts.loc[gaps.idxmax()]
+    if gaps.mean() < CLEAR_FALL:
+        answer, shown = "Not clearly: these cuts do little more than random ones.", cuts.iloc[-1]
     return (
-        f"With the top {last['removed']:.0f} cut out, the probability is {chance(last['top'])}. "
-        f"With as many random edges cut, it is {chance(last['random'])}."
+        f"{answer} With the top {shown['removed']:.0f} cut out, the probability is "
+        f"{chance(shown['top'])}. With as many random edges cut, it is {chance(shown['random'])}."
     )
 
 
@@ -108,8 +140,8 @@ def about_response(trained: Trained, response: Response) -> str:
     sentence = f"{response.flipped:.0%} of {len(response.graphs):,} predictions flip"
     if trained.config.supervised:
         sentence += (
-            f", and {score_name(trained).lower()} goes from {response.accuracy_before:.0%} to "
-            f"{response.accuracy:.0%}"
+            f", and on those graphs {score_name(trained).lower()} goes from "
+            f"{response.accuracy_before:.0%} to {response.accuracy:.0%}"
         )
     old, new = (
         trained.config.patterns[v.argmax()] for v in (response.shapley_before, response.shapley)
@@ -130,7 +162,8 @@ def about_score(run: Run) -> str:
     accuracy = run.evidence.controls["accuracy"]
     return (
         f"On graphs it never saw, the model's {score_name(run).lower()} is "
-        f"{accuracy['model']:.0%}. Graph size alone gives {accuracy['size']:.0%}, and the "
+        f"{accuracy['model']:.0%}. Size and node features give "
+        f"{accuracy['composition']:.0%}, size alone {accuracy['size']:.0%}, and the "
         f"majority class {accuracy['chance']:.0%}."
     )
 
@@ -151,13 +184,16 @@ def about_predictions(predictions: Predictions) -> tuple[str, list[str]]:
     if len(new) == 1:
         sure = chance(predictions.probabilities.max())
         headline = f"{graph_name(new, 0)} is predicted to be “{labels[0]}” ({sure})."
-        doubts = ["It is unlike the graphs that the model learned from."] * int(odd)
+        notes = ["It is unlike the graphs that the model learned from."] * int(odd)
     else:
         counts = ", ".join(f"{n:,} “{label}”" for label, n in Counter(labels).most_common(4))
         headline = f"{len(new):,} graphs were scored: {counts}."
-        doubts = [f"Unlike the graphs that the model learned from: {odd:,}."] * bool(odd)
+        notes = [f"Unlike the graphs that the model learned from: {odd:,}."] * bool(odd)
+    trained = predictions.trained
+    if trained.config.supervised and trained.dataset.target_column:
+        notes.append(f"The classes are those of “{trained.dataset.target_column}”.")
     skipped = sum(note.kind == "skipped" for note in new.notes)
-    return headline, doubts + [f"Rows that could not be read: {skipped:,}."] * bool(skipped)
+    return headline, notes + [f"Rows that could not be read: {skipped:,}."] * bool(skipped)
 
 
 def about_comparison(runs: Sequence[Run], titles: Sequence[str]) -> tuple[str, list[str]]:
@@ -169,6 +205,12 @@ def about_comparison(runs: Sequence[Run], titles: Sequence[str]) -> tuple[str, l
             "They were not tested on the same graphs and folds, so compare their scores with care."
         ]
     scores = [run.metrics.get("accuracy", {}).get("mean", 0) for run in runs]
+    noise = max(
+        run.metrics.get("accuracy", {}).get("std", 0) / len(run.folds) ** 0.5 for run in runs
+    )
+    if max(scores) - sorted(scores)[-2] <= noise:
+        close = "On the same folds, the best scores are too close to call one run more accurate."
+        return headline, [close] * (max(scores) > 0)
     leader = titles[int(np.argmax(scores))]
     best = f"On the same folds, {leader} is the most accurate: {max(scores):.1%}."
-    return headline, [best] * (max(scores) > min(scores))
+    return headline, [best]

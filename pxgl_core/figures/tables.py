@@ -33,7 +33,7 @@ def evidence_table(run: Run) -> pd.DataFrame:
     titles = {pattern.name: pattern.title for pattern in run.config.patterns}
     table = run.importance.sort_values("shapley", ascending=False)
     names = {column: title for column, (title, _) in PANELS.items()}
-    names |= {"beyond_control": "Gain beyond size and node types", "overlap": "Overlap"}
+    names |= {"beyond_control": "Gain beyond size and node features", "overlap": "Overlap"}
     names |= {
         f"{column}_{end}": f"{title}, {end}"
         for column, title in names.items()

@@ -14,7 +14,7 @@ PREDICTORS = {
     "model": "This model",
     "chance": "Majority class",
     "size": "Graph size alone",
-    "composition": "Size and node types",
+    "composition": "Size and node features",
 }
 METRICS = {
     "accuracy": "Accuracy",
@@ -32,8 +32,9 @@ CHANGES = {
 }
 VERDICTS = {
     "matters": "The model's predictions on unseen graphs are reliably better for it.",
-    "redundant": "It is informative, but other patterns carry the same information.",
-    "no evidence": "These data do not show that it helps, which is not proof that it does not.",
+    "redundant": "It tells more than size and node features do, but the model does without it.",
+    "no evidence": "It does not reliably help the model, once all the patterns tested are allowed "
+    "for, nor add to size and node features. That is not proof that it is useless.",
     "absent": "It was found in no graph.",
 }
 UNSUPERVISED = (
@@ -45,7 +46,8 @@ TERMS = {
     "weights add up to 1. A weight alone proves little; the verdict rests on held-out graphs.",
     "Contribution (Shapley)": "How much a pattern lowers the error (Brier score) on held-out "
     "graphs, averaged over every combination of the other patterns.",
-    "Score alone": "The held-out accuracy of a simple model that sees only this pattern.",
+    "Score alone": "The held-out accuracy of a simple model that sees only this pattern. Counts "
+    "grow with a graph, so compare it with size alone.",
     "Loss without it": "How much the error (Brier score) grows when only this pattern is hidden. "
     "It is small when another pattern can stand in.",
     "Overlap": "How alike two patterns' own predictions are: 1 is the same, 0 is unrelated.",

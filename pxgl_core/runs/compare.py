@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pxgl_core.errors import InputError
+from pxgl_core.explain.importance import ABSENT
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.runs.run import Run
 from pxgl_core.runs.store import StoredRun
@@ -55,4 +56,5 @@ def same_test(runs: Sequence[Run]) -> bool:
 def changed_verdicts(runs: Sequence[Run]) -> tuple[int, int]:
     """How many of the patterns that all the runs have differ in verdict, out of how many."""
     verdicts = pd.concat([run.importance["verdict"] for run in runs], axis=1, join="inner")
+    verdicts = verdicts[(verdicts != ABSENT).any(axis=1)]
     return int((verdicts.nunique(axis=1) > 1).sum()), len(verdicts)

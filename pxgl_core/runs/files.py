@@ -74,7 +74,9 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
         for name, array in arrays.items()
     }
     write_arrays(folder / "dataset.safetensors", narrow | {"attributes": dataset.attributes})
-    text = {name: getattr(dataset, name) for name in ("name", "degree_labels", *NAMES)}
+    text = {
+        name: getattr(dataset, name) for name in ("name", "target_column", "degree_labels", *NAMES)
+    }
     write_json(folder / "dataset.json", text | {"notes": list(map(asdict, dataset.notes))})
 
 
@@ -86,6 +88,7 @@ def read_dataset(folder: Path) -> Dataset:
         stored |= {name: tuple(map(str, text[name])) for name in NAMES}
         dataset = Dataset(
             name=str(text["name"]),
+            target_column=str(text["target_column"]),
             attributes=arrays["attributes"].astype(np.float32),
             degree_labels=bool(text["degree_labels"]),
             notes=tuple(Note(**note) for note in text["notes"]),

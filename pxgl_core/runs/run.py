@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,14 @@ class Run(Trained):
 
     @cached_property
     def evidence(self) -> Evidence:
-        return weigh_evidence(self)
+        """Kept with the run, since it takes seconds on tens of thousands of graphs."""
+        path = self.stored.folder / f"cache-evidence-{len(self.folds)}-{version('pxgl')}"
+        with suppress(ValueError, TypeError, LookupError):
+            return Evidence(*(pd.DataFrame.from_dict(t, "tight") for t in files.read_json(path)))
+        evidence = weigh_evidence(self)
+        with suppress(OSError):
+            files.write_json(path, [table.to_dict("tight") for table in vars(evidence).values()])
+        return evidence
 
     @property
     def importance(self) -> pd.DataFrame:

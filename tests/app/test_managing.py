@@ -6,6 +6,7 @@ import pxgl_core as pxgl
 from pxgl_core.models.config import configure
 from pxgl_core.runs import sharing
 from pxgl_core.runs.store import create_run, find_run
+from pxgl_core.runs.trainer import train_stored
 from pxgl_core.training.plan import make_plan
 from tests.app.runs import finding, labelled, open_page, rerun
 
@@ -105,6 +106,12 @@ def test_the_shuffled_control_is_one_click(runs, started):
     assert plan.config.shuffle_labels
     assert (plan.dataset.targets != runs["one split"].dataset.targets).any()
     assert [list(split.test) for split in plan.splits] == [list(range(20))]
+    control = train_stored(find_run(started[0]))
+    texts = [
+        element.proto.body for element in open_page("importance", runs["one split"]).get("html")
+    ]
+    assert any("With shuffled classes the same training reaches" in text for text in texts)
+    assert "is noise" in finding(open_page("subgraphs", control))
 
 
 def test_baselines_train_in_a_worker(spare):

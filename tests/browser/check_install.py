@@ -1,4 +1,4 @@
-"""`make check-install`: PXGL as a stranger gets it. Too slow for `make test`, so not named test_."""
+"""`make check-install`: PXGL as a stranger gets it. Too slow to be part of `make test`."""
 
 import re
 import subprocess

@@ -59,7 +59,7 @@ def test_an_expert_goes_from_a_messy_table_to_a_prediction_and_a_report(server, 
     expect(user.finding).to_contain_text("assay _v2_ holds 60 molecules in 2 classes")
     expect(main).to_contain_text("3 skipped; 1 changed")
 
-    user.press("Train on it")
+    user.press("Train on")
     user.press("Kernel", "radio")
     user.press("Your own pattern")
     page.get_by_label("Name of the pattern").fill("**b** <img src=x> :red[c] www.a.invalid")

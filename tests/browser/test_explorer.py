@@ -14,7 +14,7 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     user.choose("Dataset", "planted-clique")
     user.press("Use this dataset")
     expect(user.finding).to_contain_text("planted-clique holds 300 graphs")
-    user.press("Train on it")
+    user.press("Train on")
     expect(page.locator("h1")).to_have_text("Train")
     user.press("Kernel", "radio")
     page.locator(".st-key-patterns").get_by_text("Graphlets").click()

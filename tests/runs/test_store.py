@@ -37,6 +37,7 @@ def test_an_exported_run_opens_whole_in_an_empty_home(kind, tmp_path, monkeypatc
     monkeypatch.setenv("PXGL_HOME", str(tmp_path / "elsewhere"))
     opened = pxgl.open_run(path)
     assert opened.importance.equals(run.importance)
+    assert pxgl.open_run(path).importance.equals(run.importance)  # now from the run's cache
     assert opened.dataset.graph_names == run.dataset.graph_names
     np.testing.assert_allclose(opened.explain(3).node_scores, expected, atol=1e-5)
     assert pxgl.open_run(path).id == opened.id
