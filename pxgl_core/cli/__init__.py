@@ -1,7 +1,6 @@
 """The `pxgl` command. Each module in `commands` is one subcommand, with a function `command`."""
 
 import io
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -22,8 +21,6 @@ def make_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # Spinning OpenMP threads make everything crawl once a worker shares the cores.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has a λ
     try:

@@ -39,6 +39,8 @@ def serve(
     """Find out which graph patterns a model relies on. With no command, open the dashboard."""
     if context.invoked_subcommand:
         return
+    # Spinning OpenMP threads make everything crawl once a worker shares the cores.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from streamlit.web.cli import main as streamlit
 
     from pxgl_core.runs import sharing
