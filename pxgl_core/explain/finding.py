@@ -100,7 +100,9 @@ def _narrower(leader: Pattern, table: pd.DataFrame, patterns: dict[str, Pattern]
         if gains[pattern.name] >= NEARLY * gains[leader.name]
     ]
     specific = [pattern for pattern in inside if pattern.family not in ("path", "tree")]
-    return max(specific or inside, key=lambda pattern: gains[pattern.name], default=None)
+    # Paths and trees count a graph's size too, so they must show that they know more than that.
+    general = [pattern for pattern in inside if table.at[pattern.name, "beyond_control_low"] > 0]
+    return max(specific or general, key=lambda pattern: gains[pattern.name], default=None)
 
 
 def _broader(pattern: Pattern) -> tuple[str, ...]:
