@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.app.runs import train_kinds
@@ -17,3 +19,9 @@ def runs(trained, monkeypatch):
     monkeypatch.setenv("PXGL_HOME", str(trained[0]))
     monkeypatch.setenv("PXGL_DATA", "")
     return trained[1]
+
+
+@pytest.fixture(autouse=True)
+def keep_main(monkeypatch):
+    """AppTest leaves the page as `__main__`, which processes spawned later would run again."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

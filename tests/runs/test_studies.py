@@ -211,7 +211,7 @@ def test_splits_come_from_the_dataset_the_option_or_the_study(tmp_path):
         ("[0, 1]", "[1, 1]", "twice"),
         ("epochs = 10", "epoch = 10", "'gnn'.*epoch"),
         ("epochs = 10", "seed = 1", "list `seeds`"),
-        ('method = "egk"', "method = 3", "'egk'.*in quotes"),
+        ('method = "egk"', "method = 3", "'egk'.*method"),
         ('baseline = "size"', 'baseline = "gat"', "'size'.*no baseline 'gat'"),
         ('target = "kind"', "folds = 3, repeats = 2", "one of folds"),
     ],

@@ -148,7 +148,7 @@ def _contenders(name: str, settings: dict[str, Any], seed: int) -> list[Contende
     try:
         config = configure(**settings, seed=seed)
     except (TypeError, AttributeError):
-        raise InputError("Write method, preset and patterns as text in quotes.") from None
+        raise InputError("Write patterns as text in quotes.") from None
     if not baseline:
         return [Contender(name, config, "")]
     return [
