@@ -56,7 +56,7 @@ def typical(run: Run) -> None:
         pattern = patterns.choose(run.config.patterns, f"typical-pattern-{run.id}")
     table = cache.distinctive(run, groups[name], pattern, 10)
     with headline:
-        top = None if table.empty else table["pattern"].iloc[(table["p_value"] < LEVEL).argmax()]
+        top = None if table.empty else sentences.leading_subgraph(table)["pattern"]
         text.finding(sentences.about_group(table, name), sentences.doubts(run, top))
     if table.empty:
         return

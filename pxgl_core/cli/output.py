@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -40,6 +41,13 @@ def progress_bar() -> Iterator[Progress]:
 
 def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, default=lambda value: value.tolist()))
+
+
+def print_written(path: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"file": str(path)})
+    else:
+        print(f"Written to {path}")
 
 
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:

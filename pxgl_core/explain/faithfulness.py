@@ -7,7 +7,7 @@ import pandas as pd
 
 from pxgl_core.data.build import with_edges
 from pxgl_core.explain.attribution import Explanation
-from pxgl_core.models.model import Model
+from pxgl_core.models.model import Model, mean_probabilities
 from pxgl_core.patterns.counted import count_patterns
 
 
@@ -31,9 +31,7 @@ def faithfulness(
     edges, labels = copies.edge_list()
     copies = with_edges(copies, edges[keep.ravel()], labels[keep.ravel()])
     recounted = count_patterns(copies, counted.patterns, budget=counted.budget, cache=False)
-    everything = np.arange(len(copies))
-    chances = [m.readout.probabilities(m.encoder.parts(recounted, everything)) for m in models]
-    chances = np.mean(chances, axis=0)[:, explanation.target].reshape(len(cuts), -1)
+    chances = mean_probabilities(models, recounted)[:, explanation.target].reshape(len(cuts), -1)
     return pd.DataFrame(
         {
             "removed": range(len(top)),

@@ -11,6 +11,7 @@ from pxgl_core.data.dataset import Dataset
 from pxgl_core.errors import InputError
 from pxgl_core.explain.attribution import Explanation, explain_graphs
 from pxgl_core.models.minmax import minmax_kernel
+from pxgl_core.models.model import mean_probabilities
 from pxgl_core.models.views import View, aligned
 from pxgl_core.patterns.census import take_census
 from pxgl_core.patterns.counted import Counted
@@ -60,10 +61,7 @@ class Predictions:
 
 def predict(trained: Trained, dataset: Dataset) -> Predictions:
     dataset = _as_trained(dataset, trained.dataset)
-    counted, everything = trained.count(dataset), np.arange(len(dataset))
-    votes = [
-        m.readout.probabilities(m.encoder.parts(counted, everything)) for m in trained.voters()
-    ]
+    counted = trained.count(dataset)
     known = _neighbourhoods(trained.dataset)
     nearest, similarity = [], []
     for block in _similarities(_neighbourhoods(dataset), known):
@@ -80,7 +78,7 @@ def predict(trained: Trained, dataset: Dataset) -> Predictions:
     return Predictions(
         trained,
         counted,
-        np.mean(votes, axis=0),
+        mean_probabilities(trained.voters(), counted),
         np.vstack(nearest),
         np.vstack(similarity),
         lonely | odd_size,

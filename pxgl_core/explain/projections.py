@@ -38,13 +38,18 @@ class Projection:
     multiplicity: np.ndarray  # per graph: how many graphs lie on its point
 
 
+def space_names(trained: Trained, fold: int) -> tuple[str, ...]:
+    present = np.flatnonzero(trained.folds[fold].readout.weights)
+    return ("g", *(trained.config.patterns[m].name for m in present))
+
+
 def embed_fold(trained: Trained, fold: int = 0) -> Spaces:
     encoder, readout = trained.model(fold)
     graphs = np.sort(np.random.default_rng(0).permutation(len(trained.dataset))[:MOST_POINTS])
     g, z = encoder.embed(trained.counted, graphs, readout.weights)
     present = np.flatnonzero(readout.weights)
     return Spaces(
-        ("g", *(trained.config.patterns[m].name for m in present)),
+        space_names(trained, fold),
         graphs,
         np.isin(graphs, trained.folds[fold].split.test),
         np.concatenate([g[None], z[present]]).astype(np.float32),

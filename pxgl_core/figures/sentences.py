@@ -72,11 +72,16 @@ def graph_name(dataset: Dataset, graph: int) -> str:
     return f"Graph {name}" if name.isdecimal() else name
 
 
+def leading_subgraph(table: pd.DataFrame) -> pd.Series:
+    """The first significant row of `distinctive_subgraphs`, or else the first."""
+    return table.iloc[(table["p_value"] < LEVEL).argmax()]
+
+
 def about_group(table: pd.DataFrame, group: str) -> str:
     """For a table of `distinctive_subgraphs`."""
     if table.empty:
         return f"No subgraph is commoner in {group} than in the other graphs."
-    top = table.iloc[(table["p_value"] < LEVEL).argmax()]
+    top = leading_subgraph(table)
     name = f"“{subgraph_title(top['subgraph'])}”"
     times = f" at least {top['at_least']:,} times" * int(top["at_least"] > 1)
     found = f"{top['inside']:.0%} hold {name}{times}, against {top['outside']:.0%} of the rest"

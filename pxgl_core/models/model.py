@@ -1,6 +1,6 @@
 """What the GNN and the kernel have in common. All explanations are written against this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -94,6 +94,12 @@ class Readout:
 class Model(NamedTuple):
     encoder: Encoder
     readout: Readout
+
+
+def mean_probabilities(models: Sequence[Model], counted: Counted) -> np.ndarray:
+    """What these models say, on average, of every graph: `[graphs, outcomes]`."""
+    graphs = np.arange(len(counted.dataset))
+    return np.mean([m.readout.probabilities(m.encoder.parts(counted, graphs)) for m in models], 0)
 
 
 def ensemble(z: np.ndarray, weights: np.ndarray) -> np.ndarray:

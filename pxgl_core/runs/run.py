@@ -21,7 +21,7 @@ from pxgl_core.explain.finding import finding
 from pxgl_core.explain.importance import Evidence, weigh_evidence
 from pxgl_core.explain.perturbation import Perturbation
 from pxgl_core.explain.prediction import Predictions, predict
-from pxgl_core.explain.projections import Spaces, embed_fold, separation
+from pxgl_core.explain.projections import Spaces, embed_fold, separation, space_names
 from pxgl_core.explain.robustness import Probe, Response
 from pxgl_core.explain.stability import RETRAININGS, Stability
 from pxgl_core.progress import Progress, silent
@@ -128,8 +128,7 @@ class Run(Trained):
             path = self.stored.folder / f"cache-{fold}-embeddings"
             try:
                 arrays = files.read_arrays(path)
-                present = np.flatnonzero(self.folds[fold].readout.weights)
-                spaces = Spaces(("g", *(self.config.patterns[m].name for m in present)), **arrays)
+                spaces = Spaces(space_names(self, fold), **arrays)
             except InputError:
                 spaces = embed_fold(self, fold)
                 with suppress(OSError):

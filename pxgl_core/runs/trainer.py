@@ -7,6 +7,7 @@ from contextlib import suppress
 from filelock import FileLock, Timeout
 
 from pxgl_core.errors import InputError
+from pxgl_core.models.kernel_weights import EVIDENCE_STEPS
 from pxgl_core.patterns.counted import count_patterns
 from pxgl_core.progress import Progress, silent
 from pxgl_core.runs import files
@@ -66,7 +67,9 @@ def _train(stored: StoredRun, plan: Plan, reporter: "_Reporter") -> Run:
         plan.dataset, config.patterns, budget=config.budget, progress=reporter.counting
     )
     folds = {n: stored.fold(n) for n in range(total) if stored.fold_path(n).exists()}
-    reporter.begin_folds(total, set(folds), config.epochs if config.method == "gnn" else 12)
+    reporter.begin_folds(
+        total, set(folds), config.epochs if config.method == "gnn" else EVIDENCE_STEPS
+    )
 
     def keep(number: int, fold: Fold) -> None:
         reporter.check()

@@ -11,7 +11,6 @@ from pxgl_core.errors import InputError
 from pxgl_core.runs.plots import compute_projections
 from pxgl_core.runs.run import open_run
 from pxgl_core.runs.store import find_run
-from pxgl_core.runs.studies.runner import Request, run_study
 from pxgl_core.runs.trainer import train_stored
 
 
@@ -24,6 +23,9 @@ def main(job: str, subject: str, *options: str) -> None:
         elif job == "stability":
             open_run(subject).stability()
         elif job == "study":
+            # Imported here, so that a training does not wait for it.
+            from pxgl_core.runs.studies.runner import Request, run_study
+
             run_study(Request.model_validate_json(subject))
         else:
             compute_projections(open_run(subject), int(options[0]), options[1])

@@ -16,6 +16,7 @@ from pxgl_core.data.duplicates import duplicate_groups
 from pxgl_core.errors import InputError
 from pxgl_core.models.config import Config
 from pxgl_core.patterns.counted import Counted
+from pxgl_core.training.fit_kernel import MOST_EXACT
 from pxgl_core.training.fold import Fold, fit_fold
 from pxgl_core.training.splits import Split, check_trainable, make_splits, read_splits
 from pxgl_core.training.task import Epoch
@@ -103,7 +104,7 @@ def fit_folds(
     cores = usable_cores()
     entries = sum(census.counts.nnz for census in counted.censuses)
     if config.method == "egk":
-        entries += min(len(plan.dataset), 7000) ** 2 // 5
+        entries += min(len(plan.dataset), MOST_EXACT) ** 2 // 5
     room = ENTRIES_AT_ONCE // max(entries, 1)
     workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
     share = max(cores // workers, 1)

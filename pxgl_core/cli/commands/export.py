@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from pxgl_core.cli.options import Json, RunName
-from pxgl_core.cli.output import print_json
+from pxgl_core.cli.output import print_written
 
 
 def command(
@@ -20,7 +20,4 @@ def command(
 
     opened = open_run(run)
     path = opened.export(output or opened.id + SUFFIX)
-    if json:
-        print_json({"file": str(path)})
-    else:
-        print(f"Written to {path}")
+    print_written(path, json)

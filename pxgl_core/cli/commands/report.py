@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from pxgl_core.cli.options import Json, RunName, check_output
-from pxgl_core.cli.output import print_json, progress_bar
+from pxgl_core.cli.output import print_written, progress_bar
 
 
 def command(
@@ -25,7 +25,4 @@ def command(
         opened = open_run(run)
         path = output or Path(f"{opened.id}.html")
         write_output(path, report_html(opened).encode())
-    if json:
-        print_json({"file": str(path)})
-    else:
-        print(f"Written to {path}")
+    print_written(path, json)
