@@ -174,7 +174,7 @@ def _split(
         subgraphs[m][positions_in(columns, piece.columns)] = piece.values @ gradient
         if in_cell is not None and len(piece.cells):
             members = in_cell[:, piece.cells].toarray()
-            members *= counted.censuses[m].coverage[nodes, None] > 0
+            members *= counted.censuses[m].covered[nodes, None]
             attributes[m] = members @ (piece.cell_values @ gradient / members.sum(axis=0).clip(1))
     totals = ((parts - readout.resting) * gradients).sum(axis=1)
     return [readout.head(np.stack(ends)) @ output, totals, attributes, *subgraphs]

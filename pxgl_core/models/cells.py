@@ -1,11 +1,12 @@
 """Continuous node attributes as counts: how many of a pattern's nodes fall in each cell."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from pxgl_core.data.dataset import Dataset, ranges
+from pxgl_core.data.dataset import Dataset, offsets, ranges
 
 MOST_AXES = 32  # wider attributes are reduced to their principal components
 RANGES_PER_AXIS = 6
@@ -66,11 +67,15 @@ class Cells:
         bounds = np.arange(len(points) + 1) * len(cells)
         return sparse.csr_array((np.ones(len(columns)), columns, bounds), (len(points), len(self)))
 
-    def counts(self, dataset: Dataset, covered: list[np.ndarray]) -> list[sparse.csr_array]:
-        """For each node mask in `covered`, its nodes per graph and cell: `[graphs, cells]`."""
-        cells, nodes = self.of_nodes(dataset.attributes), np.arange(len(dataset.attributes))
-        shape = (len(dataset), len(nodes))
-        return [
-            sparse.csr_array((mask.astype(float), nodes, dataset.node_offsets), shape) @ cells
-            for mask in covered
-        ]
+    def counts(
+        self, dataset: Dataset, graphs: np.ndarray, masks: Iterable[np.ndarray]
+    ) -> list[sparse.csr_array]:
+        """For each mask over the dataset's nodes, how many are in each cell: `[graphs, cells]`."""
+        sizes = dataset.node_counts[graphs]
+        nodes = ranges(dataset.node_offsets[graphs], sizes)
+        cells, layout = (
+            self.of_nodes(dataset.attributes[nodes]),
+            (np.arange(len(nodes)), offsets(sizes)),
+        )
+        shape = (len(graphs), len(nodes))
+        return [sparse.csr_array((mask[nodes] * 1.0, *layout), shape) @ cells for mask in masks]

@@ -75,12 +75,13 @@ class Vocabulary:
         """Each distinct subgraph once or, `in_place`, one real occurrence of it per graph."""
         dataset, counting = counted.dataset, self.config.encoder == "counting"
         in_place = in_place or bool(self.attributes) or counted.label_noise is not None
-        covered = [census.coverage > 0 for census in counted.censuses]
-        cell_counts = self.cells.counts(dataset, covered) if self.cells else None
+        covered = [census.covered for census in counted.censuses]
+        cell_counts = self.cells.counts(dataset, graphs, covered) if self.cells else None
         inputs = []
         for m, (pattern, census) in enumerate(zip(counted.patterns, counted.censuses, strict=True)):
             counts = visible_counts(counted, m, graphs, self.config)
-            slots = positions_in(self.keys[m], census.keys)
+            slots, known = np.full(len(census.keys), -1), census.columns_of(self.keys[m])
+            slots[known[known >= 0]] = np.flatnonzero(known >= 0)
             rooted = pattern.family == "subtree"
             if counting or rooted:
                 counts.data *= slots[counts.indices] >= 0
@@ -106,7 +107,7 @@ class Vocabulary:
                     slots[columns],
                     subgraphs,
                     None if subgraphs is None else self.batch(counted, subgraphs, device),
-                    Sparse(cell_counts[m][graphs].log1p(), device) if cell_counts else None,
+                    Sparse(cell_counts[m].log1p(), device) if cell_counts else None,
                 )
             )
         return inputs

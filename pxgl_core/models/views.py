@@ -39,15 +39,15 @@ Views = dict[tuple[int, int], View]
 
 
 def views_of(counted: Counted, graphs: np.ndarray, config: Config, cells: Cells | None) -> Views:
-    covered = [census.coverage > 0 for census in counted.censuses]
-    cell_counts = cells.counts(counted.dataset, covered) if cells else []
+    covered = [census.covered for census in counted.censuses]
+    cell_counts = cells.counts(counted.dataset, graphs, covered) if cells else []
     views = {}
     for m, census in enumerate(counted.censuses):
         counts = visible_counts(counted, m, graphs, config)
         for kind, wanted in ((SHAPES, census.is_shape), (LABELS, ~census.is_shape)):
             views[m, kind] = View(counts[:, wanted], census.keys[wanted])
         if cell_counts:
-            views[m, ATTRIBUTES] = View(cell_counts[m][graphs], np.arange(len(cells or ())))
+            views[m, ATTRIBUTES] = View(cell_counts[m], np.arange(len(cells or ())))
     if config.kernel == "inner":
         return views
     return {key: View(view.rows.log1p(), view.keys) for key, view in views.items()}

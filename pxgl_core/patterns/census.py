@@ -3,6 +3,7 @@
 It fits nothing. A graph's row depends on that graph alone, whatever file or batch it comes in.
 """
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,7 +32,7 @@ class Census:
 
     counts: sparse.csr_array  # [graphs, subgraphs]
     exact: np.ndarray  # per graph: False where its counts are estimates
-    coverage: np.ndarray  # per node: the occurrences it is in; empty without node attributes
+    covered: np.ndarray  # per node: whether it is in an occurrence; empty without node attributes
     keys: np.ndarray  # per subgraph, ascending; so are the rest
     is_shape: np.ndarray
     sizes: np.ndarray  # nodes, or the depth of a subtree
@@ -68,31 +69,28 @@ def take_census(
 ) -> Census:
     """Count a pattern on all cores. With `budget=None` the counts are exact or refused."""
     graphs = Graphs.of(dataset)
-    coverage = np.zeros(len(dataset.attributes) if dataset.attributes.shape[1] else 0)
+    covered = np.zeros(len(dataset.attributes) if dataset.attributes.shape[1] else 0, bool)
     if pattern.family == "subtree":
-        return _subtree_census(dataset, graphs, pattern, coverage + 1)
-    step = CHUNK_GRAPHS if budget else 8
+        return _subtree_census(dataset, graphs, pattern, ~covered)
+    cores = min(usable_cores(), 16 if budget else 2)
+    # Several chunks per core, so that all finish at about the same time.
+    step = min(CHUNK_GRAPHS if budget else 8, len(dataset) // (8 * cores) + 8)
+    workspaces = threading.local()
+
+    def equip() -> None:
+        workspaces.own = new_workspace()
 
     def count_from(start: int) -> list[Entries]:
-        stop = min(start + step, len(dataset))
+        stop, space = min(start + step, len(dataset)), workspaces.own
         if pattern.family != CUSTOM:
             (rule,) = rules_of(pattern)
-            parts = [
-                tally_range(graphs, start, stop, rule, budget_for(rule, budget), seed, coverage)
-            ]
+            most = budget_for(rule, budget)
+            parts = [tally_range(graphs, start, stop, rule, most, seed, space, covered)]
         else:
-            space = new_workspace()
-            parts = [
-                tally(
-                    graphs,
-                    g,
-                    find(dataset, graphs, g, pattern, budget, seed),
-                    False,
-                    space,
-                    coverage,
-                )
-                for g in range(start, stop)
-            ]
+            parts = []
+            for graph in range(start, stop):
+                found = find(dataset, graphs, graph, pattern, budget, seed)
+                parts.append(tally(graphs, graph, found, pattern.largest, False, space, covered))
         exact = np.concatenate([part.exact for part in parts])
         if budget is None and not exact.all():
             raise InputError(
@@ -104,17 +102,17 @@ def take_census(
 
     parts: list[Entries] = []
     starts = range(0, len(dataset), step)
-    with ThreadPoolExecutor(min(usable_cores(), 16 if budget else 2)) as pool:
+    with ThreadPoolExecutor(cores, initializer=equip) as pool:
         try:
             for done, chunk in enumerate(pool.map(count_from, starts), 1):
                 parts += chunk
                 progress(f"Counting {pattern.title.lower()}", done / len(starts))
         finally:
             pool.shutdown(cancel_futures=True)
-    return _merge(Entries(*map(np.concatenate, zip(*parts, strict=True))), coverage)
+    return _merge(Entries(*map(np.concatenate, zip(*parts, strict=True))), covered)
 
 
-def _merge(entries: Entries, coverage: np.ndarray, sizes: np.ndarray | None = None) -> Census:
+def _merge(entries: Entries, covered: np.ndarray, sizes: np.ndarray | None = None) -> Census:
     """Give each distinct key a column, and keep its first example."""
     columns, keys = pd.factorize(entries.keys, sort=True)
     examples = np.full(len(keys), len(columns))
@@ -129,7 +127,7 @@ def _merge(entries: Entries, coverage: np.ndarray, sizes: np.ndarray | None = No
     return Census(
         counts=counts,
         exact=entries.exact,
-        coverage=coverage,
+        covered=covered,
         keys=keys,
         is_shape=entries.is_shape[examples],
         sizes=((nodes >= 0).sum(axis=1) if sizes is None else sizes[examples]).astype(np.int8),
@@ -140,7 +138,7 @@ def _merge(entries: Entries, coverage: np.ndarray, sizes: np.ndarray | None = No
 
 
 def _subtree_census(
-    dataset: Dataset, graphs: Graphs, pattern: Pattern, coverage: np.ndarray
+    dataset: Dataset, graphs: Graphs, pattern: Pattern, covered: np.ndarray
 ) -> Census:
     depths = np.arange(pattern.smallest, pattern.largest + 1)
     keys = subtree_keys(graphs, pattern.largest)[depths].T.ravel()
@@ -154,4 +152,4 @@ def _subtree_census(
         nodes=np.repeat(roots.astype(np.int32), len(depths))[:, None],
         links=np.zeros((len(keys), 1), np.uint16),
     )
-    return _merge(entries, coverage, sizes=np.tile(depths, len(roots)))
+    return _merge(entries, covered, sizes=np.tile(depths, len(roots)))

@@ -17,7 +17,7 @@ from pxgl_core.patterns.occurrences import BUDGET
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.progress import Progress, silent
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 ARRAY_FIELDS = [field.name for field in fields(Census) if field.name != "counts"]
 
 

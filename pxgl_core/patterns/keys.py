@@ -7,6 +7,7 @@ from numba import njit
 
 from pxgl_core.hashing import mix
 from pxgl_core.patterns.graphs import Graphs, first_above
+from pxgl_core.patterns.growth import ROOT, Growth, size_at
 from pxgl_core.patterns.pattern import MOST_NODES
 
 MEMO_SLOTS = 1 << 15
@@ -70,50 +71,82 @@ def _key(space: Workspace, size: int, edges: int, directed: bool) -> np.uint64:
     return key
 
 
-@njit(cache=True, nogil=True, _nrt=False)
-def fill_keys(
+@njit(cache=True, nogil=True, inline="always")
+def _note_edges(
     graphs: Graphs,
-    graph: int,
-    nodes: np.ndarray,
-    links: np.ndarray,
+    first: int,
+    growth: Growth,
+    entry: int,
+    labelled: bool,
+    edges: np.ndarray,
+    noted: int,
+) -> int:
+    """Write the edges that an entry adds into `edges`, after the `noted` ones. Return the total."""
+    node, other = first + growth.nodes[entry], growth.parents[entry]
+    position = size_at(growth, other)
+    for earlier in range(position - 1, -1, -1):
+        if growth.links[entry] >> earlier & 1:
+            edges[noted, 0], edges[noted, 1], edges[noted, 2] = position, earlier, 0
+            if labelled:
+                start, stop = graphs.edge_offsets[node], graphs.edge_offsets[node + 1]
+                arc = first_above(graphs.neighbours, start, stop, growth.nodes[other] - 1)
+                edges[noted, 2] = graphs.edge_hashes[graphs.edge_labels[arc]]
+            noted += 1
+        other = growth.parents[other]
+    return noted
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _fill_keys(
+    graphs: Graphs,
+    first: int,
+    growth: Growth,
+    ends: np.ndarray,
     labelled: bool,
     directed: bool,
     space: Workspace,
+    written: np.ndarray,
     keys: np.ndarray,
 ) -> None:
-    """Write each occurrence's key into `keys`: with its labels, or of its bare shape."""
-    first = graphs.node_offsets[graph]
-    reads_edges = labelled and graphs.edge_hashes[0] != 0
-    for row in range(len(nodes)):
-        written = np.uint64(labelled)
-        size = edges = 0
-        while size < nodes.shape[1] and nodes[row, size] >= 0:
-            node = first + nodes[row, size]
-            label = graphs.node_hashes[node] ^ LABELLED if labelled else np.uint64(0)
-            space.labels[size] = label
-            written = mix(written + np.uint64(links[row, size])) ^ label
-            for other in range(size if reads_edges else 0):
-                if links[row, size] >> other & 1:
-                    start, stop = graphs.edge_offsets[node], graphs.edge_offsets[node + 1]
-                    arc = first_above(graphs.neighbours, start, stop, nodes[row, other] - 1)
-                    space.edges[edges, 2] = graphs.edge_hashes[graphs.edge_labels[arc]]
-                    written = mix(written) ^ space.edges[edges, 2]
-                    edges += 1
-            size += 1
-        written = mix(written)
-        slot = written & np.uint64(MEMO_SLOTS - 1)
-        if space.memo[slot, 0] != written:
-            edges = 0
-            for position in range(size):
-                for other in range(position):
-                    if links[row, position] >> other & 1:
-                        space.edges[edges, 0], space.edges[edges, 1] = position, other
-                        if not reads_edges:
-                            space.edges[edges, 2] = 0
-                        edges += 1
-            space.memo[slot, 0] = written
+    """Hash each entry as it is written, from its parent's hash, and look its key up by that."""
+    hashes, reads_edges = graphs.node_hashes[first:], labelled and graphs.edge_hashes[0] != 0
+    written[ROOT] = labelled
+    for entry in range(ROOT + 1, len(written)):
+        value = written[growth.parents[entry]] + np.uint64(growth.links[entry])
+        if reads_edges:
+            for edge in range(_note_edges(graphs, first, growth, entry, True, space.edges, 0)):
+                value = mix(value) ^ space.edges[edge, 2]
+        written[entry] = mix(value ^ hashes[growth.nodes[entry]] if labelled else value)
+    for row, end in enumerate(ends):
+        slot = written[end] & np.uint64(MEMO_SLOTS - 1)
+        if space.memo[slot, 0] != written[end]:
+            size, edges, last = size_at(growth, end), 0, end
+            for position in range(size - 1, -1, -1):
+                label = hashes[growth.nodes[last]] ^ LABELLED
+                space.labels[position] = label if labelled else np.uint64(0)
+                edges = _note_edges(graphs, first, growth, last, reads_edges, space.edges, edges)
+                last = growth.parents[last]
+            space.memo[slot, 0] = written[end]
             space.memo[slot, 1] = _key(space, size, edges, directed)
         keys[row] = space.memo[slot, 1]
+
+
+@njit(cache=True, nogil=True)
+def keys_of(
+    graphs: Graphs,
+    graph: int,
+    growth: Growth,
+    ends: np.ndarray,
+    labelled: bool,
+    directed: bool,
+    space: Workspace,
+) -> np.ndarray:
+    """The key of each occurrence in `ends`: with its labels, or of its bare shape."""
+    written, keys = np.empty(len(growth.nodes), np.uint64), np.empty(len(ends), np.uint64)
+    if len(ends):
+        first = graphs.node_offsets[graph]
+        _fill_keys(graphs, first, growth, ends, labelled, directed, space, written, keys)
+    return keys
 
 
 @njit(cache=True, nogil=True)

@@ -1,14 +1,16 @@
 """The occurrences of any pattern in one graph: the same ones that the census counted."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.errors import InputError
-from pxgl_core.patterns.enumerator import Occurrences, enumerate_graph
+from pxgl_core.patterns.enumerator import enumerate_graph
 from pxgl_core.patterns.graphs import Graphs
-from pxgl_core.patterns.keys import fill_keys, new_workspace
+from pxgl_core.patterns.growth import Growth, Occurrences, joined, listed, unfold
+from pxgl_core.patterns.keys import keys_of, new_workspace
 from pxgl_core.patterns.pattern import Pattern, smarts_query
 from pxgl_core.patterns.rules import Rule, rules_of
 
@@ -29,10 +31,6 @@ def budget_for(rule: Rule, budget: int | None) -> int:
     return EXACT_LIMIT if budget is None else budget * rule.budget_factor
 
 
-def is_directed(pattern: Pattern) -> bool:
-    return any(rule.revisits for rule in rules_of(pattern))
-
-
 def find(
     dataset: Dataset,
     graphs: Graphs,
@@ -40,36 +38,26 @@ def find(
     pattern: Pattern,
     budget: int | None = BUDGET,
     seed: int = 0,
-) -> Occurrences:
+) -> Growth:
     """Every occurrence, or a weighted sample. `graphs` is `Graphs.of(dataset)`."""
     parts = [
-        enumerate_graph(graphs, graph, rule, budget_for(rule, budget), seed)
+        (len(rule.steps), enumerate_graph(graphs, graph, rule, budget_for(rule, budget), seed))
         for rule in rules_of(pattern)
     ]
     parts += [_match_smarts(dataset, graph, pattern, smarts) for smarts in pattern.smarts]
-    if len(parts) == 1:
-        return parts[0]
-    parts.sort(key=lambda part: part.nodes.shape[1])
-
-    def padded(array: np.ndarray, value: int) -> np.ndarray:
-        return np.pad(array, ((0, 0), (0, pattern.largest - array.shape[1])), constant_values=value)
-
-    return Occurrences(
-        np.concatenate([padded(part.nodes, -1) for part in parts]),
-        np.concatenate([padded(part.links, 0) for part in parts]),
-        np.concatenate([part.weights for part in parts]),
-        all(part.exact for part in parts),
-    )
+    return reduce(joined, (found for _, found in sorted(parts, key=lambda part: part[0])))
 
 
 def find_keyed(dataset: Dataset, graph: int, pattern: Pattern, budget: int | None) -> Keyed:
     alone = dataset.subset([graph])
-    graphs = Graphs.of(alone)
+    graphs, space = Graphs.of(alone), new_workspace()
     found = find(alone, graphs, 0, pattern, budget)
-    keys, space = np.empty((2, len(found.nodes)), np.uint64), new_workspace()
-    for labelled, row in zip((False, True), keys, strict=True):
-        fill_keys(graphs, 0, found.nodes, found.links, labelled, is_directed(pattern), space, row)
-    return Keyed(found, *keys)
+    directed = any(rule.revisits for rule in rules_of(pattern))
+    nodes, links = unfold(found, found.ends, pattern.largest)
+    return Keyed(
+        Occurrences(nodes, links, found.weights),
+        *(keys_of(graphs, 0, found, found.ends, kind, directed, space) for kind in (False, True)),
+    )
 
 
 def link_ends(links: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -79,7 +67,10 @@ def link_ends(links: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return rows, later, earlier
 
 
-def _match_smarts(dataset: Dataset, graph: int, pattern: Pattern, smarts: str) -> Occurrences:
+def _match_smarts(
+    dataset: Dataset, graph: int, pattern: Pattern, smarts: str
+) -> tuple[int, Growth]:
+    """The size of the query, and its matches."""
     from pxgl_core.data.molecules import is_molecular, to_mol
 
     if graph == 0 and not is_molecular(dataset):
@@ -94,5 +85,4 @@ def _match_smarts(dataset: Dataset, graph: int, pattern: Pattern, smarts: str) -
         link[later] |= 1 << earlier
     matches = to_mol(dataset, graph).GetSubstructMatches(query, maxMatches=MOST_SMARTS_MATCHES)
     nodes = np.array(matches, np.int32).reshape(-1, len(link))
-    complete = len(nodes) < MOST_SMARTS_MATCHES
-    return Occurrences(nodes, np.tile(link, (len(nodes), 1)), np.ones(len(nodes)), complete)
+    return len(link), listed(nodes, link, exact=len(nodes) < MOST_SMARTS_MATCHES)

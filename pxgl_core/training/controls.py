@@ -63,7 +63,7 @@ def fit_controls(counted: Counted, problem: Problem, cells: Cells | None) -> Con
         columns, trust = trusted_columns(census, census.counts[train], MOST_SUBGRAPHS)
         features = census.counts[:, columns].log1p()
         features.data *= trust[features.indices]
-        corrected = _correct([chance, composition], features, problem)
+        corrected = _correct(np.stack([chance, composition]), features, problem)
         alone.append(corrected[0])
         added.append(corrected[1])
     return Controls(chance[test], size[test], composition[test], np.stack(alone), np.stack(added))
@@ -103,7 +103,8 @@ def histogram_features(dataset: Dataset, train: np.ndarray, cells: Cells | None)
         labels.resize(len(dataset), labels.shape[1])
         blocks.append(labels[:, largest((labels[train] > 0).sum(axis=0) - 1, MOST_LABELS)])
     if cells:
-        blocks += cells.counts(dataset, [np.ones(len(dataset.node_labels), bool)])
+        every_node = np.ones(len(dataset.node_labels), bool)
+        blocks += cells.counts(dataset, np.arange(len(dataset)), [every_node])
     counts = sparse.hstack(blocks).toarray()
     shares = counts / np.maximum(dataset.node_counts, 1)[:, None]
     return _standardised(np.hstack([np.log1p(counts), shares]), train)
@@ -130,39 +131,42 @@ def logistic(features: np.ndarray, problem: Problem) -> np.ndarray:
     return min(candidates, key=lambda found: problem.validation_error(found[validation]))
 
 
-def _correct(
-    starts: list[np.ndarray], features: sparse.csr_array, problem: Problem
-) -> list[np.ndarray]:
+def _correct(starts: np.ndarray, features: sparse.csr_array, problem: Problem) -> np.ndarray:
     """Fit a linear model to what each start gets wrong; return the held-out probabilities.
 
-    Conjugate gradients, stopped on validation data, pass from no correction to a full fit.
+    Conjugate gradients, stopped on validation data, pass from no correction to a full fit. The
+    starts `[starts, graphs, outcomes]` go side by side, so they share each pass over the features.
     """
-    train, validation, test = problem.split
-    weights = problem.weights[problem.classes[train], None]
+    (train, validation, test), worth = problem.split, problem.weights
+    weights, classes = worth[problem.classes[train], None], problem.classes[validation]
     rows, checked = features[train], features[validation]
     transposed = sparse.csr_array(rows.T)
     mean = (transposed @ weights).T / weights.sum()
 
-    def corrected(start: np.ndarray, some: sparse.csr_array, slopes: np.ndarray) -> np.ndarray:
-        raw = np.maximum(start + some @ slopes - mean @ slopes, 1e-9)
-        return raw / raw.sum(axis=1, keepdims=True)
+    def times(matrix: sparse.csr_array, each: np.ndarray) -> np.ndarray:
+        return np.stack(np.hsplit(matrix @ np.hstack(tuple(each)), len(each)))
 
-    results = []
-    for start in starts:
-        residual = np.eye(problem.outcomes)[problem.classes[train]] - start[train]
-        slopes = best = direction = np.zeros((features.shape[1], problem.outcomes))
-        least, previous = problem.validation_error(start[validation]), 1.0
-        for _ in range(CORRECTION_STEPS):
-            gradient = transposed @ (weights * residual) - mean.T * (weights * residual).sum(axis=0)
-            norm = np.square(gradient).sum()
-            if norm < 1e-10:
-                break
-            direction, previous = gradient + norm / previous * direction, norm
-            change = rows @ direction - mean @ direction
-            step = norm / (weights * np.square(change)).sum()
-            slopes, residual = slopes + step * direction, residual - step * change
-            error = problem.validation_error(corrected(start[validation], checked, slopes))
-            if error < least:
-                least, best = error, slopes
-        results.append(corrected(start[test], features[test], best))
-    return results
+    def total(values: np.ndarray) -> np.ndarray:
+        return values.sum(axis=(1, 2), keepdims=True)
+
+    def corrected(graphs: np.ndarray, some: sparse.csr_array, slopes: np.ndarray) -> np.ndarray:
+        raw = np.maximum(starts[:, graphs] + times(some, slopes) - mean @ slopes, 1e-9)
+        return raw / raw.sum(axis=2, keepdims=True)
+
+    residual = np.eye(problem.outcomes)[problem.classes[train]] - starts[:, train]
+    slopes, best, direction = np.zeros((3, len(starts), features.shape[1], problem.outcomes))
+    least, previous = brier(starts[:, validation], classes) @ worth[classes], np.ones(1)
+    for _ in range(CORRECTION_STEPS):
+        pulls = weights * residual
+        gradient = times(transposed, pulls) - mean.T * pulls.sum(axis=1, keepdims=True)
+        norm = total(np.square(gradient))
+        moving = norm >= 1e-10  # a start that has converged stays where it is
+        if not moving.any():
+            break
+        direction, previous = gradient + norm / previous * direction, np.where(moving, norm, 1)
+        change = times(rows, direction) - mean @ direction
+        step = moving * norm / np.where(moving, total(weights * np.square(change)), 1)
+        slopes, residual = slopes + step * direction, residual - step * change
+        error = brier(corrected(validation, checked, slopes), classes) @ worth[classes]
+        best[error < least], least = slopes[error < least], np.minimum(error, least)
+    return corrected(test, features[test], best)

@@ -8,7 +8,7 @@ from hypothesis import given
 
 from pxgl_core.errors import InputError
 from pxgl_core.patterns import census as census_module
-from pxgl_core.patterns import counted, enumerator, occurrences
+from pxgl_core.patterns import counted, occurrences, ranked
 from pxgl_core.patterns.census import take_census
 from pxgl_core.patterns.counted import count_patterns
 from pxgl_core.patterns.families import SEVEN
@@ -135,7 +135,7 @@ def test_estimates_ignore_the_rest_of_the_file(name, monkeypatch):
 
 
 def test_graph_too_large_for_the_bit_matrix_is_counted_exactly():
-    rungs = enumerator.BIT_MATRIX_NODES // 2 + 10
+    rungs = ranked.BIT_MATRIX_NODES // 2 + 10
     assert total(nx.ladder_graph(rungs), "cycle", budget=None) == rungs - 1
 
 
