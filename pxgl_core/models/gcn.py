@@ -1,6 +1,5 @@
 """F_m: a GCN over a batch of small graphs, written as products with fixed sparse matrices."""
 
-import warnings
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
 
 
 class Sparse:
@@ -17,34 +17,38 @@ class Sparse:
         self.matrix, self.device = sparse.csr_array(matrix), device
 
     @cached_property
-    def tensor(self) -> Tensor:
+    def _tensors(self) -> list[Tensor]:
         matrix = self.matrix
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # "in beta state"
-            return torch.sparse_csr_tensor(
-                torch.from_numpy(matrix.indptr.astype(np.int32)),
-                torch.from_numpy(matrix.indices.astype(np.int32)),
-                torch.from_numpy(matrix.data.astype(np.float32)),
-                matrix.shape,
-                check_invariants=False,
-            ).to(self.device)
+        arrays = (
+            (matrix.indices, np.int32),
+            (matrix.indptr[:-1], np.int32),
+            (matrix.data, np.float32),
+        )
+        return [torch.from_numpy(array.astype(kind)).to(self.device) for array, kind in arrays]
 
     @cached_property
     def transposed(self) -> "Sparse":
         return Sparse(self.matrix.T, self.device)
 
     def __matmul__(self, dense: Tensor) -> Tensor:
-        return _SparseProduct.apply(self, dense)
+        tracked = dense.requires_grad and torch.is_grad_enabled()
+        return _SparseProduct.apply(self, dense) if tracked else self.times(dense)
+
+    def times(self, dense: Tensor) -> Tensor:
+        """A row of the product is a weighted bag of rows: twice as quick as a sparse tensor."""
+        columns, starts, values = self._tensors
+        return embedding_bag(columns, dense.detach(), starts, mode="sum", per_sample_weights=values)
 
 
 class _SparseProduct(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, matrix: Sparse, dense: Tensor) -> Tensor:
         context.matrix = matrix
-        return matrix.tensor @ dense
+        return matrix.times(dense)
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[None, Tensor]:
-        return None, context.matrix.transposed.tensor @ gradients[0].contiguous()
+        return None, context.matrix.transposed.times(gradients[0].contiguous())
 
 
 class Batch(NamedTuple):

@@ -55,18 +55,18 @@ def descent_weights(
     """λ = softmax(w) by Adam on Eq 4, or on Eq 5 where there are no classes."""
     import torch
 
+    from pxgl_core.models.adam import Adam
     from pxgl_core.models.losses import contrastive_loss, kl_loss
 
     stack = torch.from_numpy(kernels).double()
     logits = torch.zeros(len(kernels), dtype=torch.float64, requires_grad=True)
-    optimiser = torch.optim.Adam([logits], lr=0.1)
+    optimiser = Adam([logits], 0.1)
     for _ in range(steps):
         kernel = torch.tensordot(logits.softmax(0), stack, dims=1)
         if classes is None:
             loss = kl_loss(kernel)
         else:
             loss = contrastive_loss(kernel, torch.from_numpy(classes), mu) / kernel.numel()
-        optimiser.zero_grad()
         loss.backward()
         optimiser.step()
         on_step(loss.item(), logits.detach().softmax(0).numpy())

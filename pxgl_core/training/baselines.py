@@ -16,7 +16,7 @@ from pxgl_core.patterns.counted import count_patterns
 from pxgl_core.progress import Progress, silent
 from pxgl_core.training import baselines_classic as classic
 from pxgl_core.training.controls import Problem
-from pxgl_core.training.fold import Fold
+from pxgl_core.training.fold import Fold, fold_seed
 from pxgl_core.training.metrics import classification_scores, summarise
 from pxgl_core.training.plan import Plan, fit_folds
 from pxgl_core.training.trained import Trained
@@ -167,7 +167,7 @@ def _peer_scores(name: str, plan: Plan, progress: Progress) -> Scores:
     for number, split in enumerate(plan.splits):
         report(0)
         problem = Problem(split, dataset.targets, len(dataset.class_names))
-        probabilities = predict(problem, (plan.config.seed * 1000 + number) % 2**32)
+        probabilities = predict(problem, fold_seed(plan.config, number))
         scores.append(classification_scores(probabilities, dataset.targets[split.test]))
         if name == "wl":
             del scores[-1]["brier"]  # an SVM's margins are not probabilities

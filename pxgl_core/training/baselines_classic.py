@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.models.cells import Cells
 from pxgl_core.patterns.counted import count_patterns
@@ -88,7 +89,6 @@ def morgan_forest(dataset: Dataset) -> Predictor:
     """It has nothing to select, so it learns from the validation graphs too."""
     from sklearn.ensemble import RandomForestClassifier
 
-    from pxgl_core.cores import usable_cores
     from pxgl_core.data.molecules import morgan_fingerprints
 
     fingerprints = morgan_fingerprints(dataset)

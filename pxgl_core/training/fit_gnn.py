@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from pxgl_core.errors import InputError
+from pxgl_core.models.adam import Adam
 from pxgl_core.models.gcn import random_matrix
 from pxgl_core.models.inputs import Vocabulary
 from pxgl_core.models.losses import gaussian_kernel, kl_loss
@@ -19,6 +20,7 @@ from pxgl_core.training.metrics import brier
 from pxgl_core.training.task import Epoch, Fitted, Task
 
 KL_BATCH = 512
+BETA2 = 0.99
 SELECTIVITY = 5  # in the mean over epochs, each counts as its validation error to the power -5
 LEAST_GAIN = 1e-4  # in validation Brier score: less than this does not prolong the training
 
@@ -85,14 +87,10 @@ class Learner(nn.Module):
         weights[self.present] = _numpy(self.logits.double().softmax(0))
         return weights
 
-    def optimiser(self) -> torch.optim.Optimizer:
-        config = self.config
+    def optimisers(self) -> list[Adam]:
+        config, others = self.config, (p for p in self.parameters() if p is not self.logits)
         rate = config.learning_rate * config.weight_rate * (config.objective != "uniform")
-        groups: list[dict[str, object]] = [
-            {"params": [p for p in self.parameters() if p is not self.logits]},
-            {"params": [self.logits], "lr": rate},
-        ]
-        return torch.optim.Adam(groups, lr=config.learning_rate, betas=(0.9, 0.99), fused=True)
+        return [Adam(others, config.learning_rate, BETA2), Adam([self.logits], rate, BETA2)]
 
 
 def _moments(sums: Tensor) -> tuple[Tensor, Tensor]:
@@ -137,7 +135,7 @@ def check_device(device: str) -> None:
 
 def _epochs(learner: Learner, task: Task) -> Iterator[tuple[float, Tensor]]:
     """Yield the loss and the clean z before each step, and after the last."""
-    optimiser, count = learner.optimiser(), len(task.train)
+    optimisers, count = learner.optimisers(), len(task.train)
     if task.config.supervised:
         classes = torch.tensor(task.classes[:count], dtype=torch.long, device=task.config.device)
         weights = torch.tensor(task.graph_weights[:count], dtype=torch.float, device=classes.device)
@@ -159,9 +157,9 @@ def _epochs(learner: Learner, task: Task) -> Iterator[tuple[float, Tensor]]:
             )
         yield loss.item(), clean
         if epoch < task.config.epochs:
-            optimiser.zero_grad()
             loss.backward()
-            optimiser.step()
+            for optimiser in optimisers:
+                optimiser.step()
 
 
 def _fit_classes(learner: Learner, task: Task) -> float:
@@ -180,7 +178,8 @@ def _fit_classes(learner: Learner, task: Task) -> float:
         error, accuracy = np.average(scores, axis=1, weights=weights)
         return float(error), float(accuracy)
 
-    kept = [parameter.detach().clone() for parameter in learner.parameters()]
+    current = [parameter.detach() for parameter in learner.parameters()]
+    kept = [parameter.clone() for parameter in current]
     least, total, waited, mark = math.inf, -math.inf, 0, math.inf
     for loss, z in _epochs(learner, task):
         error, accuracy = validate(z)
@@ -190,13 +189,13 @@ def _fit_classes(learner: Learner, task: Task) -> float:
             merit = -SELECTIVITY * math.log(error + 1e-6)
             total = np.logaddexp(total, merit)
             share = math.exp(merit - total)
-        for mean, parameter in zip(kept, learner.parameters(), strict=True):
-            mean.lerp_(parameter.detach(), share)
+        for mean, parameter in zip(kept, current, strict=True):
+            mean.lerp_(parameter, share)
         mark, waited = (error, 0) if error < mark - LEAST_GAIN else (mark, waited + 1)
         if waited >= task.config.patience:
             break
-    for mean, parameter in zip(kept, learner.parameters(), strict=True):
-        parameter.detach().copy_(mean)
+    for mean, parameter in zip(kept, current, strict=True):
+        parameter.copy_(mean)
     return validate(learner.embed()[1])[1]
 
 

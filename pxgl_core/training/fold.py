@@ -58,6 +58,10 @@ class Fold:
         )
 
 
+def fold_seed(config: Config, number: int) -> int:
+    return (config.seed * 1000 + number) % 2**32
+
+
 def fit_fold(
     counted: Counted,
     config: Config,
@@ -80,13 +84,11 @@ def fit_fold(
         history.append([epoch.loss, epoch.validation, *epoch.weights])
         on_epoch(epoch)
 
-    dataset, seed = counted.dataset, config.seed * 1000 + number
+    dataset, seed = counted.dataset, fold_seed(config, number)
     seen = np.concatenate([split.train, split.validation])
     classes = dataset.targets[seen if config.supervised else seen[:0]]
     outputs = len(dataset.class_names) if config.supervised else clusters
-    task = Task(
-        counted, config, split.train, split.validation, classes, outputs, seed % 2**32, record
-    )
+    task = Task(counted, config, split.train, split.validation, classes, outputs, seed, record)
     (encoder, readout), score = fit(task)
     parts = encoder.parts(counted, split.test)
     if config.supervised:
