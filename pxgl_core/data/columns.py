@@ -24,19 +24,14 @@ END_PAIRS = (
     *(("nodea", "nodeb"), ("sourceid", "targetid"), ("sourcenode", "targetnode"), ("i", "j")),
     *(("fromnode", "tonode"), ("fromid", "toid"), ("source", "destination"), ("src", "dest")),
     *(("src", "tgt"), ("src", "target"), ("head", "tail"), ("start", "end")),
+    ("fromnodeid", "tonodeid"),
 )
 NODE_LABEL = (
     *("nodelabel", "nodetype", "atomtype", "atom", "element", "symbol", "label", "type", "kind"),
     *("role", "group", "category"),
 )
 EDGE_LABEL = (
-    "edgelabel",
-    "edgetype",
-    "bond",
-    "bondtype",
-    "relation",
-    "interaction",
-    "type",
+    *("edgelabel", "edgetype", "bond", "bondtype", "relation", "interaction", "type"),
     "label",
 )
 WEIGHT = ("weight", "edgeweight", "value", "distance")

@@ -31,6 +31,7 @@ DAMAGE = (
     zlib.error,
     lzma.LZMAError,
 )
+GZIP = re.compile(r"\.gz$", re.I)
 CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$)|~$")
 
 
@@ -56,12 +57,12 @@ class File:
 
     @property
     def _unpacked_name(self) -> PurePosixPath:
-        return PurePosixPath(self.place.removesuffix(".gz"))
+        return PurePosixPath(GZIP.sub("", self.place))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
         with _reporting_damage(self.place), self.opener() as stream:
-            yield gzip.GzipFile(fileobj=stream) if self.place.endswith(".gz") else stream
+            yield gzip.GzipFile(fileobj=stream) if GZIP.search(self.place) else stream
 
     def read(self) -> bytes:
         check_limit(self.place, self.size, limits.TEXT_BYTES, "bytes")
@@ -75,7 +76,8 @@ class File:
             text, _ = guess_bytes(self.read())
         if "\0" in text:
             raise InputError(f"{self.place} holds binary data, not text. Save it as UTF-8 text.")
-        return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+        # Files that were joined end to end have a byte-order mark at each seam.
+        return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
 
 
 def list_files(path: Path) -> list[File]:

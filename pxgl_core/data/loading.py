@@ -10,12 +10,13 @@ from zipfile import is_zipfile
 
 from pxgl_core.data.built_in import BUILT_IN, open_built_in
 from pxgl_core.data.catalogue import entries, local_sets
+from pxgl_core.data.classes import with_target
 from pxgl_core.data.columns import quoted
 from pxgl_core.data.dataset import Dataset, Note
 from pxgl_core.data.opening import open_path
 from pxgl_core.data.options import ImportOptions, with_overrides
 from pxgl_core.data.source import Source
-from pxgl_core.data.targets import choose_target, with_target
+from pxgl_core.data.targets import choose_target
 from pxgl_core.data.teaching import TEACHING_SETS, generate
 from pxgl_core.errors import InputError
 from pxgl_core.folders import home
@@ -44,7 +45,7 @@ def load(
     and attributes come from the same columns as in `like`, the dataset that a model was trained on.
     """
     options = with_overrides(options, target=target, threshold=threshold)
-    options = reading_like(like, options) if like else options
+    options = _reading_like(like, options) if like else options
     if labels is not None and isinstance(source, str | os.PathLike | Dataset):
         raise InputError("`labels` goes with a list of graphs or SMILES. For a file, use `target`.")
     if isinstance(source, str) and source.lower() in TEACHING_SETS:
@@ -69,7 +70,7 @@ def load(
     return dataset
 
 
-def reading_like(known: Dataset, options: ImportOptions) -> ImportOptions:
+def _reading_like(known: Dataset, options: ImportOptions) -> ImportOptions:
     attributes = options.node_attributes or known.attribute_names or None
     return with_overrides(options, label_columns=known.label_columns, node_attributes=attributes)
 

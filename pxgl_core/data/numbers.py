@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 
@@ -10,12 +11,14 @@ import numpy as np
 
 from pxgl_core.errors import InputError
 
-MISSING = frozenset({"", "na", "n/a", "nan", "null", "nd", "n.d.", "n.a.", "-", "–", "?"})
+DASHES = frozenset("-–—")
+MISSING = frozenset({"", "na", "n/a", "nan", "null", "nd", "n.d.", "n.a.", "?", *DASHES})
 SPREADSHEET_ERRORS = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})
 NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[=~]?)(?P<digits>[+-]?[0-9.,]*[0-9][.,]?)(?P<power>e[+-]?[0-9]+)?%?", re.I
 )
 ACCOUNTING = re.compile(r"^(?:\(([0-9.,]+)\)|([0-9.,]+)-)$")  # a spreadsheet's negatives
+SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")  # normalising would turn 10³ into 103
 SIGNS = str.maketrans({"−": "-", "≥": ">=", "≤": "<=", "'": None, "’": None})
 WRITTEN_WITH = {
     ".": re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?"),
@@ -27,9 +30,27 @@ def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING or cell in SPREADSHEET_ERRORS
 
 
+def present(cells: Sequence[str]) -> list[str]:
+    """A column without its gaps. Beside "+", a dash is the negative result and no gap."""
+    distinct = set(cells)
+    gaps = set(filter(is_missing, distinct)) - (DASHES if "+" in distinct else set())
+    return [cell for cell in cells if cell not in gaps]
+
+
 def is_number(cell: str) -> bool:
     match = _match(cell)
     return match is not None and bool(_marks(match["digits"]))
+
+
+def is_numeric(cells: Sequence[str]) -> bool:
+    """Whether most of the values that a column has are numbers."""
+    counts = Counter(present(cells))
+    return 2 * sum(count for cell, count in counts.items() if is_number(cell)) > counts.total()
+
+
+def holds_fractions(cells: Sequence[str]) -> bool:
+    """Whether any cell is a number, or a bound on one, other than a plain whole number."""
+    return any(is_number(cell) and whole_number(cell) is None for cell in set(cells))
 
 
 def is_counting(cells: Sequence[str]) -> bool:
@@ -66,7 +87,7 @@ def read_numbers(
 
 
 def _match(cell: str) -> re.Match[str] | None:
-    if len(cell) > 50:
+    if len(cell) > 50 or SUPERSCRIPT.search(cell):
         return None
     text = "".join(unicodedata.normalize("NFKC", cell).translate(SIGNS).split())
     return NUMBER.fullmatch(text) or NUMBER.fullmatch(ACCOUNTING.sub(r"-\1\2", text))

@@ -1,21 +1,26 @@
 """Which reader a file, a zip or a folder needs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pxgl_core.data.columns import quoted
-from pxgl_core.data.files import File, disk_file, list_files
+from pxgl_core.data.files import GZIP, File, disk_file, list_files
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.rows import EXCEL, TABLES, read_sheets
 from pxgl_core.data.readers.sdf import SDF_FILES, open_sdf
-from pxgl_core.data.readers.table import read_table
+from pxgl_core.data.readers.table import Table, read_table
 from pxgl_core.data.readers.tables import is_edge_list, is_main_table, open_tables
-from pxgl_core.data.readers.tu import PART, is_tu, open_tu
+from pxgl_core.data.readers.tu import PART, PARTS, is_tu, open_tu
 from pxgl_core.data.source import Source
 from pxgl_core.errors import InputError
 
-PROSE = re.compile(r"readme|licen[sc]e|changelog|citation", re.I)
+# Narrow, since "citations.csv" and "license_7.gml" may well be data.
+PROSE = re.compile(
+    r"readme|^(licen[sc]e|changelog|citation)\.|(?<![a-z])(licen[sc]e.*|changelog|citations?)\.txt",
+    re.I,
+)
+DICTIONARY = re.compile(r" \{('.*)?\}$")
 FORMATS = (
     "a TU dataset; SMILES or edges in CSV, TSV, .smi or .xlsx; SDF; GraphML, GML, GEXF, node-link "
     "JSON or .edgelist files; or a zip or folder of these"
@@ -27,9 +32,9 @@ def open_path(path: Path, options: ImportOptions) -> Source:
     files = _tu_siblings(path) or list_files(path)
     if is_tu(files):
         return open_tu(path.name, files, options)
-    name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-    data = [file for file in files if len(files) == 1 or not PROSE.search(file.stem)]
-    return _open_files(name, path.name, data, options)
+    name = path.name if path.is_dir() else Path(GZIP.sub("", path.name)).stem
+    data = [file for file in files if not PROSE.search(file.stem + file.suffix)]
+    return _open_files(name, path.name, data or files, options)
 
 
 def _tu_siblings(path: Path) -> list[File]:
@@ -37,19 +42,15 @@ def _tu_siblings(path: Path) -> list[File]:
     part = PART.fullmatch(path.name)
     if not part or not path.is_file():
         return []
-    files = [
-        disk_file(other.name, other)
-        for other in path.parent.glob("*.txt")
-        if other.name.startswith(f"{part[1]}_") or other.stem.lower() == "readme"
-    ]
+    own = re.compile(rf"{re.escape(part[1])}_({PARTS}|.*readme.*)\.txt|readme\.txt", re.I)
+    files = [disk_file(x.name, x) for x in path.parent.iterdir() if own.fullmatch(x.name)]
     return files if is_tu(files) else []
 
 
-def _open_files(name: str, place: str, files: Sequence[File], options: ImportOptions) -> Source:
+def _open_files(name: str, place: str, files: list[File], options: ImportOptions) -> Source:
     # These import networkx, which a TU set should not wait for.
     from pxgl_core.data.readers.gin import is_gin
-    from pxgl_core.data.readers.graph_files import GRAPH_FILES
-    from pxgl_core.data.readers.networkx_graphs import open_graph_files
+    from pxgl_core.data.readers.graph_files import GRAPH_FILES, open_graph_files
 
     texts = [file for file in files if file.suffix in TABLES]
     if gin := [file for file in texts if is_gin(file)]:
@@ -59,10 +60,11 @@ def _open_files(name: str, place: str, files: Sequence[File], options: ImportOpt
     if molfiles := [file for file in files if file.suffix in SDF_FILES]:
         return open_sdf(name, place, molfiles, every, options)
     graphs = [file for file in files if file.suffix in GRAPH_FILES]
-    lists = [f for f in texts if f.suffix not in EXCEL and all(map(is_edge_list, tables[f]))]
-    if len(graphs) < 2 <= len(lists):
+    lists = _edge_lists(tables)
+    # One JSON or XML file beside tables of edges or molecules only describes them.
+    if len(graphs) < 2 <= len(lists) or (lists == files and any(map(_ends_in_braces, every))):
         graphs = lists
-    elif len(graphs) == 1 and any(map(is_main_table, every)):  # a lone JSON file describes it
+    elif len(graphs) == 1 and any(map(is_main_table, every)):
         graphs = []
     if graphs:
         chosen = set(graphs)
@@ -72,3 +74,19 @@ def _open_files(name: str, place: str, files: Sequence[File], options: ImportOpt
         return open_tables(name, place, every, options)
     found = quoted((file.stem + file.suffix for file in files), 3)
     raise InputError(f"{place}: PXGL cannot read {found}. It reads {FORMATS}.")
+
+
+def _edge_lists(tables: Mapping[File, Sequence[Table]]) -> list[File]:
+    """Files numbered in one series are of one kind, even if a first edge looks like a header."""
+    series = {file: re.sub(r"\d+", "0", file.stem) + file.suffix for file in tables}
+    listed = {
+        series[file]
+        for file, found in tables.items()
+        if file.suffix not in EXCEL and all(map(is_edge_list, found))
+    }
+    return [file for file in tables if series[file] in listed]
+
+
+def _ends_in_braces(table: Table) -> bool:
+    """Whether networkx wrote each edge's properties as a dictionary, which is no table's cell."""
+    return all(DICTIONARY.search(" ".join(cells)) for cells in table.sheet.rows.values())

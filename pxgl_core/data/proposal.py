@@ -8,11 +8,11 @@ import pandas as pd
 
 from pxgl_core.data.columns import named_column
 from pxgl_core.data.loading import open_source
+from pxgl_core.data.numbers import is_numeric
 from pxgl_core.data.options import ImportOptions, with_overrides
 from pxgl_core.data.source import Kind
 from pxgl_core.data.targets import (
     default_target,
-    is_numeric,
     measurements,
     needs_threshold,
     target_candidates,

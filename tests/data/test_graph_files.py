@@ -41,6 +41,48 @@ def test_labels_and_attributes_come_from_the_files(write, contents, reported, su
     assert len(reported(dataset, "changed")) == 3
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1\t\t2\n2 3\n",
+        "1,2;\n2, 3, 0.5\n",
+        "1|2\n2 | 3\n",
+        "1 2 0,5\n2 3 1,7\n",
+        "1;2;0,5\n2;3;1,5\n",
+        "1,2.0\n2,3.0\n",
+        "1 2 # first, of two\n2 3\n",
+        "sep=;\n1;2\n2;3\n",
+        "protein1 protein2\n1 2\n2 3\n",
+        "My network\nSource,Target\na,b\nSource,Target\nb,c\n",
+        '"Doe, J.","Roe, A."\n"Roe, A.","Poe, E."\n',
+        '"New York" "Los Angeles"\n"Los Angeles" Boston\n',
+        "sp|P1 sp|P2\nsp|P2 sp|P3\n",
+        "h i\ni j\n",
+        "a source\nsource target\n",
+    ],
+)
+def test_an_edge_list_reads_the_same_however_it_was_typed(write, contents, content):
+    dataset = load(write("a.edgelist", content))
+    assert contents(dataset) == [(None, ["deg 1", "deg 2", "deg 1"], [(0, 1), (1, 2)])]
+
+
+@pytest.mark.parametrize("values", [{}, {"weight": 0.5, "type": "kin"}])
+def test_a_text_file_from_networkx_is_an_edge_list(write, values):
+    graph = nx.Graph([(0, 1, values), (1, 2, values)])
+    dataset = load(write("a.txt", FORMATS["edgelist"](graph)))
+    assert (dataset.node_counts.tolist(), dataset.edge_counts.tolist()) == ([3], [2])
+
+
+def test_no_graph_of_a_folder_is_taken_for_something_else(write):
+    files = {"a.csv": "1,2\n", "b.csv": "ann,bob\nbob,cy\n", "excitation.csv": "1,2\n"}
+    files |= {"g1.csv": "ann,bob\ncy,dee\n", "g2.csv": "1,2\n"}
+    assert load(write("folder", files)).edge_counts.tolist() == [1, 2, 1, 2, 1]
+
+
+def test_gexf_alone_gives_no_classes(write):
+    assert load(write("a.gexf", FORMATS["gexf"](PATHS["g2"]))).class_names == ()
+
+
 def test_json_may_hold_many_graphs_and_link_nodes_by_name(write):
     graph = {"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": "b", "target": "a"}]}
     dataset = load(write("a.json", json.dumps([graph | {"label": 0}, graph | {"label": 1}])))
@@ -64,6 +106,10 @@ def test_folders_may_be_the_classes(write):
         ({"a.edgelist": "1 2\n0 1 0 1 0 1\n"}, "a.edgelist, line 2"),
         ({"a.txt": "2\n2 0\n0 1 1\n0 1 5\n"}, "a.txt, near line 4"),
         ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "0\n1\n1\n"}, "3 labels for 2 graphs"),
+        ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "sick\n1\n"}, "1 labels for 2 graphs"),
+        ({"1.el": "1 2", "2.el": "1 2", "y.csv": "id,y\n0,a\n1,b\n"}, "'id' counts from 0, but"),
+        ({"a.el": "1 2\t0.5\n"}, "line 1.*one kind of separator"),
+        ({"a.txt": "1\n2 0\n0 1 1\n0 1 0\n1 0\n0 0\n"}, "line 5: the file goes on after"),
     ],
 )
 def test_a_broken_graph_file_is_named(write, files, message):

@@ -77,7 +77,7 @@ def test_a_threshold_must_be_a_number(write):
 
 
 def test_gzip_and_zip_hold_tables_too(write):
-    assert load(write("a.csv.gz", gzip.compress(TABLE.encode()))).smiles == ("CCO", "CCN")
+    assert load(write("A.CSV.GZ", gzip.compress(TABLE.encode()))).smiles == ("CCO", "CCN")
     packed = {"d/a.csv": TABLE, "__MACOSX/d/._a.csv": b"\0", "d/README.txt": "About, this"}
     assert load(write("a.zip", packed)).smiles == ("CCO", "CCN")
 

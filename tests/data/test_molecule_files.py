@@ -1,6 +1,7 @@
 import pytest
 from rdkit import Chem
 
+from pxgl_core.data import limits
 from pxgl_core.data.duplicates import row_report
 from pxgl_core.data.loading import load
 from pxgl_core.errors import InputError
@@ -114,6 +115,29 @@ def test_sdf_gives_the_graphs_of_the_same_smiles(write, contents, reported, endi
     assert contents(dataset) == contents(load(write("a.csv", CLEAN)))
     assert dataset.graph_names == ("ethanol", "café", "acetate")
     assert reported(dataset, "skipped")[0].startswith("a.sdf, record 2:")
+
+
+def test_a_bond_left_open_is_not_read_as_no_bond(reported):
+    assert "search query" in reported(load(["C~C", "C*"]), "skipped")[0]
+
+
+def test_molfiles_joined_without_separators_are_refused(write):
+    text = (sdf("a", "CCO", y=0) + sdf("b", "CCN", y=1)).replace("$$$$\n", "")
+    with pytest.raises(InputError, match="record 1 holds several molecules"):
+        load(write("a.sdf", text))
+
+
+def test_one_of_several_smiles_columns_is_named(write, reported):
+    dataset = load(write("a.csv", "core_smiles,full_smiles\nC1CC1,OC1CC1\n"))
+    assert "a.csv: The structures come from 'core_smiles'." in reported(dataset, "info")
+
+
+def test_too_many_atoms_are_refused_before_any_is_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 1000)
+    steps = []
+    with pytest.raises(InputError, match="limit of 1,000 atoms"):
+        load(["CCO"] * 600, progress=lambda *step: steps.append(step))
+    assert steps == []
 
 
 def test_a_folder_of_molfiles_takes_its_labels_from_a_table(write):

@@ -1,10 +1,11 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from torch_geometric.data import Data, InMemoryDataset
+from torch_geometric.data import Batch, Data, InMemoryDataset
 
 from pxgl_core.data.build import Labels, build_dataset
 from pxgl_core.data.convert import to_networkx, to_pyg
@@ -38,6 +39,25 @@ def test_classes_come_from_the_graphs_or_from_an_argument():
     assert load(graphs, labels=[0.1, 0.7, 0.9], threshold=0.5).targets.tolist() == [0, 1, 1]
     with pytest.raises(InputError, match="2 labels for 3 graphs"):
         load(graphs, labels=[0, 1])
+
+
+def test_a_threshold_cuts_the_labels_given_and_no_other_property():
+    graphs = [nx.Graph(nx.cycle_graph(size), age=10 - size) for size in (3, 4, 5)]
+    assert load(graphs, labels=[1, 2, 9], threshold=6).targets.tolist() == [0, 0, 1]
+    assert load(graphs, labels=[0.1, 0.2, 0.9], target="").class_names == ()
+
+
+def test_pandas_gaps_are_gaps():
+    table = pd.DataFrame({"s": ["CCO", None, "CCN", "CC"], "y": [1, 0, None, 0]}).convert_dtypes()
+    dataset = load(table["s"], labels=table["y"])
+    assert (dataset.smiles, dataset.targets.tolist()) == (("CCO", "CC"), [1, 0])
+
+
+def test_keys_are_never_taken_for_the_data():
+    with pytest.raises(InputError, match="cannot read DataFrame"):
+        load(pd.DataFrame({"smiles": ["CCO"], "BBBP": [1]}))
+    with pytest.raises(InputError, match="`labels` is a dictionary"):
+        load(["CCO", "CCN"], labels={0: "a", 1: "a"})
 
 
 def test_a_graph_without_nodes_is_skipped_with_its_label(reported):
@@ -74,6 +94,25 @@ def test_other_pyg_features_are_attributes():
         load([data, Data(x=data.x, edge_index=torch.tensor([[0], [2]]))])
     with pytest.raises(InputError, match="graph 1: x has the shape"):
         load([data, Data(x=torch.ones(2, 3))])
+
+
+def test_a_pyg_batch_is_its_graphs():
+    graphs = to_pyg(load(["CC=O", "CO", "N"], labels=[1, 0, 1]))
+    for source in (Batch.from_data_list(graphs), [Batch.from_data_list(graphs[:2]), graphs[2]]):
+        dataset = load(source)
+        assert (dataset.node_counts.tolist(), dataset.targets.tolist()) == ([3, 2, 1], [1, 0, 1])
+
+
+def test_pyg_edges_in_a_matrix_are_not_lost():
+    with pytest.raises(InputError, match="graph 0 has its edges in a matrix"):
+        load([Data(x=torch.ones(2, 1), adj_t=(1 - torch.eye(2)).to_sparse())])
+
+
+def test_y_describes_nodes_only_if_it_does_in_every_graph():
+    tasks = [Data(num_nodes=size, y=torch.tensor([size % 2, 0])) for size in (2, 3)]
+    assert load(tasks, target="y 0").targets.tolist() == [0, 1]
+    per_node = [Data(num_nodes=size, y=torch.ones(size)) for size in (1, 3)]
+    assert (len(load(per_node)), load(per_node).class_names) == (2, ())
 
 
 def test_tens_of_thousands_of_labels_stay_narrow():

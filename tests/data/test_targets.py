@@ -55,6 +55,24 @@ def test_rows_without_a_class_are_skipped_unless_unlabelled(column, reported):
     assert load(path, unlabelled=True).targets.tolist() == [1, NO_CLASS, 0, NO_CLASS, 1]
 
 
+def test_a_dash_is_a_class_only_beside_a_plus(column, write):
+    assert load(column("+", "-", "-", "")).class_sizes == {"+": 1, "-": 2}
+    assert load(column("1", "-", "0", "—")).class_sizes == {"0": 1, "1": 1}
+    edges = write("a.csv", "graph,source,target,y\n1,a,b,+\n2,a,b,-\n")
+    assert load(edges).class_sizes == {"+": 1, "-": 1}
+
+
+def test_bounds_and_units_in_their_own_columns_are_pointed_out(write, reported):
+    rows = "CCO,'=',10,nM,A\nCCN,'>',100,uM,B\n"
+    dataset = load(write("a.csv", "smiles,Relation,Value,Units,Lab\n" + rows), threshold=50)
+    told = [note.partition(" was not")[0] for note in reported(dataset, "info")[:-1]]
+    assert told == ["a.csv: 'Relation' ('=', '>')", "a.csv: 'Units' ('nM', 'uM')"]
+
+
+def test_a_superscript_is_not_a_digit(column):
+    assert target_values(column("10³", "5", "7"), "v").tolist() == [5, 7]
+
+
 def test_classes_sort_by_value(column):
     assert load(column(*["10", "-1", "2"] * 2)).class_names == ("-1", "2", "10")
 

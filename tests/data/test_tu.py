@@ -48,7 +48,8 @@ def test_every_graph_is_kept_even_a_last_one_without_edges(tiny, contents, name)
     assert contents(load(tiny(name))) == EXPECTED
 
 
-def test_one_file_stands_for_its_set(tiny, contents):
+def test_one_file_stands_for_its_set(tiny, contents, write):
+    write("folder/T", {f"T_full_{part}.txt": text for part, text in TINY.items()})
     assert contents(load(tiny("folder") / "T" / "T_A.txt")) == EXPECTED
 
 
@@ -96,6 +97,11 @@ def test_nodes_without_features_get_degrees_and_the_user_is_told(tiny, contents,
     assert "labelled by its degree" in reported(dataset, "info")[0]
 
 
+def test_one_label_too_many_is_pointed_out(tiny, reported):
+    dataset = load(tiny(graph_labels="0\n1\n-1\n1\n"))
+    assert reported(dataset, "info")[0].endswith("Is their first a header?")
+
+
 def test_a_set_without_any_edge_loads(tiny):
     assert load(tiny(A="")).edge_counts.tolist() == [0, 0, 0]
 
@@ -117,6 +123,8 @@ def test_loops_are_dropped_and_counted(tiny, reported):
         ({"A": None}, "lacks T_A.txt"),
         ({"graph_indicator": "0\n0\n0\n1\n1\n2\n"}, "indicator.txt, line 1.*start at 1"),
         ({"graph_labels": "1\n2\n"}, "indicator.txt, line 6.*past the 2 graphs"),
+        ({"graph_labels": "class\n1\n-1\n1\n"}, "graph_labels.txt, line 1.*takes no header"),
+        ({"A": "1, 2\r2, 7\r"}, "T_A.txt, line 2: '2, 7'"),
         ({"node_labels": "1\n"}, "node_labels.txt has 1 lines for 6 nodes"),
         ({"node_labels": "1\n1\n1,2\n1\n1\n1\n"}, "node_labels.txt, line 3"),
         ({"node_attributes": "1,2\n3\n"}, "node_attributes.txt, line 2"),

@@ -52,8 +52,6 @@ def parse_molfile(text: str) -> Molecule:
         mol = None
     if mol is None:
         raise UnusableError("Its block of atoms and bonds is not a valid molfile.")
-    if mol.HasQuery():
-        raise UnusableError("It is a search query, with atoms or bonds left open.")
     return _standardised(mol, None)
 
 
@@ -67,6 +65,9 @@ def read_molecules(
     progress: Progress,
 ) -> Reading:
     """One graph per usable text. The others are skipped and listed."""
+    # Counting carbons in the text refuses a huge library without parsing it for minutes.
+    carbons = sum(text.count("C") + text.count("c") for text in texts)
+    limits.check_limit(name, carbons, limits.NODES, "atoms")
     notes = list(notes)
     kept, sizes, smiles, edges, orders = [], [], [], [], []
     atoms: list[str] = []
@@ -123,6 +124,8 @@ def _standardised(mol: Chem.Mol, smiles: str | None) -> Molecule:
     """Check the chemistry, fold hydrogens into their atoms, and keep one fragment."""
     if mol.GetNumAtoms() > limits.ATOMS:
         raise UnusableError(f"It is over the limit of {limits.ATOMS:,} atoms.")
+    if mol.HasQuery():
+        raise UnusableError("It is a search query, with atoms or bonds left open.")
     if not mol.GetNumHeavyAtoms():
         raise UnusableError("It has no atoms other than hydrogen.")
     try:

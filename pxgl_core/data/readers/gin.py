@@ -43,6 +43,11 @@ def read_gin(file: File) -> list[nx.Graph]:
             f"{file.place}, near line {number}: the file ends early, or a line is not "
             "'nodes class' or 'label degree neighbours'. Correct it."
         ) from error
+    if surplus := next(lines, None):
+        raise InputError(
+            f"{file.place}, line {surplus[0]}: the file goes on after the {len(graphs):,} graphs "
+            "that its first line announces. Correct that number."
+        )
     # The format cannot leave labels out, so it gives all nodes the same one.
     nodes = [values for graph in graphs for _, values in graph.nodes(data=True)]
     if len({values["node_label"] for values in nodes}) == 1:

@@ -1,26 +1,46 @@
-"""GraphML, GML, GEXF, node-link JSON and edge lists as networkx graphs."""
+"""Files that hold whole graphs, such as GraphML, GML, GEXF and node-link JSON."""
 
-import ast
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import networkx as nx
 
-from pxgl_core.data import columns
-from pxgl_core.data.columns import plain
 from pxgl_core.data.files import File
+from pxgl_core.data.options import ImportOptions
+from pxgl_core.data.readers.edge_list import read_edge_list
+from pxgl_core.data.readers.gin import is_gin, read_gin
+from pxgl_core.data.readers.networkx_graphs import open_networkx, own_names
+from pxgl_core.data.readers.table import Table
+from pxgl_core.data.source import Source
 from pxgl_core.errors import InputError
 
 GRAPHML_ROOT = b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-EDGE_SEPARATOR = re.compile(r"\s*[,;\t]\s*")
 
 
-def read_graphs(file: File) -> list[nx.Graph]:
+def open_graph_files(
+    name: str, place: str, files: Sequence[File], tables: Sequence[Table], options: ImportOptions
+) -> Source:
+    """Graphs named after their files, with any labels that the tables give them."""
+    graphs: list[nx.Graph] = []
+    names: list[str] = []
+    several_folders = len({file.folder for file in files}) > 1
+    stems_repeat = len({file.stem for file in files}) < len(files)
+    for file in files:
+        found = read_gin(file) if is_gin(file) else _read_graphs(file)
+        for graph in found if several_folders else ():  # people sort graphs by class this way
+            graph.graph.setdefault("folder", file.folder)
+        graphs += found
+        own = f"{file.folder}/{file.stem}" if stems_repeat else file.stem
+        names += [own] if len(found) == 1 else own_names(found, len(names))
+    return open_networkx(name, place, graphs, options, names, tables)
+
+
+def _read_graphs(file: File) -> list[nx.Graph]:
     """The graphs of one file. Any file without a format of its own is an edge list."""
-    name, parse = FORMATS.get(file.suffix, ("an edge list", _edge_list))
+    name, parse = FORMATS.get(file.suffix, ("an edge list", read_edge_list))
     try:
         return parse(file)
     except InputError:
@@ -44,6 +64,12 @@ def _graphml(file: File) -> list[nx.Graph]:
     if not graphs:
         raise ValueError("it has no graph element")
     return graphs
+
+
+def _gexf(file: File) -> list[nx.Graph]:
+    graph = nx.read_gexf(io.BytesIO(file.read()))
+    del graph.graph["mode"]  # networkx adds it to every graph, where it would pass for a class
+    return [graph]
 
 
 def _gml(file: File) -> list[nx.Graph]:
@@ -77,39 +103,11 @@ def _node_link(data: dict[str, Any]) -> nx.Graph:
     return graph
 
 
-def _edge_list(file: File) -> list[nx.Graph]:
-    graph = nx.MultiGraph()
-    names, seen = ["weight"], set()
-    for number, line in enumerate(file.text().splitlines(), 1):
-        ends, brace, rest = line.strip().partition("{")
-        cells = EDGE_SEPARATOR.split(ends) if EDGE_SEPARATOR.search(ends) else ends.split()
-        cells = [cell.strip().strip('"') for cell in cells]
-        if not any(cells) or cells[0].startswith(("#", "%")):
-            continue
-        if not graph and tuple(map(plain, cells[:2])) in columns.END_PAIRS:
-            names = cells[2:]
-        elif not cells[0] or len([cell for cell in cells if cell]) > max(4, 2 + len(names)):
-            raise InputError(
-                f"{file.place}, line {number}: {line[:60]!r} is not an edge. "
-                "Give two nodes on each line, and a weight at most."
-            )
-        elif not any(cells[1:2]):
-            graph.add_node(cells[0])
-        # The way back along an edge is not a parallel edge.
-        elif cells[0] == cells[1] or (cells[1], cells[0]) not in seen:
-            seen.add((cells[0], cells[1]))
-            values = (
-                ast.literal_eval(brace + rest) if brace else zip(names, cells[2:], strict=False)
-            )
-            graph.add_edges_from([(cells[0], cells[1], dict(values))])
-    return [graph]
-
-
 FORMATS: dict[str, tuple[str, Callable[[File], list[nx.Graph]]]] = {
     ".graphml": ("GraphML", _graphml),
     ".xml": ("GraphML", _graphml),
     ".gml": ("GML", _gml),
-    ".gexf": ("GEXF", lambda file: [nx.read_gexf(io.BytesIO(file.read()))]),
+    ".gexf": ("GEXF", _gexf),
     ".json": ("node-link JSON", _json),
     ".jsonl": ("node-link JSON", _json),
 }

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from pxgl_core.data import columns
 from pxgl_core.data.columns import choose_column, find_column, plain
-from pxgl_core.data.numbers import is_missing
+from pxgl_core.data.dataset import Note
+from pxgl_core.data.labels import looks_like_classes
+from pxgl_core.data.numbers import is_missing, is_numeric
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.rows import SMILES_FILES
 from pxgl_core.data.readers.table import Table
 from pxgl_core.data.smiles import is_smiles
 from pxgl_core.data.source import Reading, Source
-from pxgl_core.data.targets import is_numeric, looks_like_classes
 from pxgl_core.progress import Progress
 
 SAMPLE_CELLS = 30
@@ -36,14 +37,15 @@ def open_molecule_table(name: str, table: Table, smiles: str, options: ImportOpt
         named = next((column for column in others if _holds_names(table, column)), None)
     given = others[named] if named else [""] * len(table.lines)
     names = [cell or f"Line {line}" for cell, line in zip(given, table.lines, strict=True)]
+    notes = list(table.notes)
+    if any("smiles" in plain(column) for column in others):
+        notes.append(Note("info", table.place, f"The structures come from '{smiles}'."))
 
     def read(progress: Progress) -> Reading:
         from pxgl_core.data.readers.chemistry import parse_smiles, read_molecules
 
         texts = table.columns[smiles]
-        return read_molecules(
-            name, texts, parse_smiles, names, table.place_of, table.notes, progress
-        )
+        return read_molecules(name, texts, parse_smiles, names, table.place_of, notes, progress)
 
     proposed = options.model_copy(update={"smiles": smiles, "name": named or options.name})
     return Source(
@@ -62,9 +64,7 @@ def _holds_names(table: Table, column: str) -> bool:
     cells = [cell for cell in table.columns[column] if cell]
     if table.place.lower().endswith(SMILES_FILES) and column == "column 2":
         # The format keeps this place for names, even those that are long numbers.
-        numbers = is_numeric(cells) and not all(
-            cell.isdecimal() and len(cell) > 1 for cell in cells
-        )
-        return not numbers and len(set(cells)) > 0.75 * len(cells)
+        long_numbers = all(cell.isdecimal() and len(cell) > 1 for cell in cells)
+        return (long_numbers or not is_numeric(cells)) and len(set(cells)) > 0.75 * len(cells)
     text = not is_numeric(cells) and not _smiles_length(cells)
     return text and plain(column) not in columns.CLASS and not looks_like_classes(cells)

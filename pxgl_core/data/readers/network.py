@@ -1,5 +1,6 @@
 """Graphs with named columns on their nodes and edges, and which of those become features."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -12,10 +13,9 @@ from pxgl_core.data.build import Labels, build_dataset
 from pxgl_core.data.columns import choose_column, find_column, named_column, plain, quoted
 from pxgl_core.data.dataset import Note, offsets
 from pxgl_core.data.labels import encode
-from pxgl_core.data.numbers import is_counting, read_numbers
+from pxgl_core.data.numbers import is_counting, is_numeric, read_numbers
 from pxgl_core.data.options import ImportOptions
-from pxgl_core.data.source import Columns, Reading
-from pxgl_core.data.targets import is_numeric
+from pxgl_core.data.source import Columns, Kind, Reading, Source
 from pxgl_core.errors import InputError
 
 UNKNOWN = "unknown"
@@ -36,7 +36,23 @@ class Network:
     notes: Sequence[Note] = ()
 
 
-def propose_features(network: Network, options: ImportOptions) -> ImportOptions:
+def open_network(
+    network: Network, kind: Kind, options: ImportOptions, properties: Columns, preview: Columns
+) -> Source:
+    """`properties` has one value per graph."""
+    options = _propose_features(network, options)
+    return Source(
+        network.place,
+        kind,
+        lambda progress: _read(network, options),
+        options,
+        properties,
+        lambda graph: f"{network.place}, graph {network.graph_names[graph]}",
+        preview=preview,
+    )
+
+
+def _propose_features(network: Network, options: ImportOptions) -> ImportOptions:
     """The options with the node label, the edge label and the node attributes filled in."""
     place, nodes = network.place, network.node_columns
     roles = {"node_label": nodes, "edge_label": network.edge_columns}
@@ -68,8 +84,8 @@ def propose_features(network: Network, options: ImportOptions) -> ImportOptions:
     )
 
 
-def read_network(network: Network, options: ImportOptions) -> Reading:
-    """Build the graphs with the features that `propose_features` filled in."""
+def _read(network: Network, options: ImportOptions) -> Reading:
+    """Build the graphs with the features that `_propose_features` filled in."""
     nodes, edges = network.node_columns, network.edge_columns
     node_label, edge_label = options.node_label, options.edge_label
     names = options.node_attributes or ()
@@ -79,6 +95,12 @@ def read_network(network: Network, options: ImportOptions) -> Reading:
         told.append(f"These properties of nodes are not used: {quoted(unused)}.")
     if unused := [column for column in edges if column != edge_label]:
         told.append(f"These properties of edges are not used: {quoted(unused)}.")
+    node_labels = encode(nodes[node_label], _known) if node_label else None
+    edge_labels = encode(edges[edge_label], _known) if edge_label else None
+    for labels in filter(None, (node_labels, edge_labels)):
+        spellings = Counter(map(str.casefold, labels.names))
+        if alike := [label for label in labels.names if spellings[label.casefold()] > 1]:
+            told.append(f"Letter case counts, so these are different labels: {quoted(alike)}.")
     notes = [Note("info", network.place, reason) for reason in told]
     attributes = np.zeros((sum(network.node_counts), len(names)))
     for position, column in enumerate(names):
@@ -90,8 +112,8 @@ def read_network(network: Network, options: ImportOptions) -> Reading:
     dataset, kept = build_network(
         network,
         notes,
-        node_labels=encode(nodes[node_label], _known) if node_label else None,
-        edge_labels=encode(edges[edge_label], _known) if edge_label else None,
+        node_labels=node_labels,
+        edge_labels=edge_labels,
         attributes=attributes,
         attribute_names=names,
     )

@@ -1,24 +1,23 @@
 """Python objects: networkx graphs, PyTorch Geometric data, and SMILES strings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 
 from pxgl_core.data.labels import cell_text
+from pxgl_core.data.numbers import holds_fractions
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.networkx_graphs import open_networkx
 from pxgl_core.data.readers.pyg import open_pyg
 from pxgl_core.data.source import Reading, Source
-from pxgl_core.data.targets import holds_fractions
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
 
 def open_objects(objects: Any, labels: Iterable[Any] | None, options: ImportOptions) -> Source:
-    single = isinstance(objects, nx.Graph) or _is_pyg(objects) or not _can_iterate(objects)
-    items = [objects] if single else list(objects)
+    items = _items(objects)
     if not items:
         raise InputError("The list is empty. Give at least one graph or molecule.")
     if all(isinstance(item, nx.Graph) for item in items):
@@ -37,19 +36,31 @@ def open_objects(objects: Any, labels: Iterable[Any] | None, options: ImportOpti
             "networkx graphs, PyTorch Geometric data or SMILES strings."
         )
     properties = dict(source.properties)
+    if isinstance(labels, Mapping):
+        raise InputError("`labels` is a dictionary. Give a list, in the order of the graphs.")
     if labels is not None:
         properties["label"] = list(map(cell_text, labels))
         if (count := len(properties["label"])) != len(items):
             raise InputError(f"There are {count} labels for {len(items)} graphs. Give one each.")
     classes = next((key for key in ("label", "y") if key in properties), None)
-    if classes and holds_fractions(properties[classes]):
-        options = source.options.model_copy(update={"target": options.target or classes})
-        return replace(source, properties=properties, options=options)
-    return replace(source, properties=properties, classes=classes)
+    measured = classes is not None and holds_fractions(properties[classes])
+    options = source.options
+    if options.target is None and (measured or labels is not None):
+        options = options.model_copy(update={"target": classes})
+    return replace(
+        source, properties=properties, options=options, classes=None if measured else classes
+    )
 
 
-def _can_iterate(objects: Any) -> bool:
-    return isinstance(objects, Iterable) or hasattr(objects, "__getitem__")
+def _items(objects: Any) -> list[Any]:
+    """The single graphs or molecules, with PyG's batches taken apart."""
+    # Iterating over these would give nodes, keys or the names of columns.
+    keyed = isinstance(objects, nx.Graph | Mapping) or hasattr(objects, "columns")
+    iterable = isinstance(objects, Iterable) or hasattr(objects, "__getitem__")
+    items: list[Any] = []
+    for item in objects if iterable and not keyed and not _is_pyg(objects) else [objects]:
+        items += item.to_data_list() if hasattr(item, "to_data_list") else [item]
+    return items
 
 
 def _is_pyg(item: Any) -> bool:

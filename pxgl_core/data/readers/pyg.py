@@ -10,7 +10,7 @@ from pxgl_core.data.dataset import Note, offsets
 from pxgl_core.data.labels import cell_text, encode
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.network import Network, build_network
-from pxgl_core.data.source import Reading, Source, stack_records
+from pxgl_core.data.source import Columns, Reading, Source, stack_records
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
@@ -18,9 +18,7 @@ from pxgl_core.progress import Progress
 def open_pyg(name: str, graphs: Sequence[Any], options: ImportOptions) -> Source:
     sizes = [graph.num_nodes or 0 for graph in graphs]
     names = [cell_text(getattr(g, "name", None)) or f"Graph {n}" for n, g in enumerate(graphs)]
-    properties = stack_records(
-        [_targets(graph.y, size) for graph, size in zip(graphs, sizes, strict=True)]
-    )
+    properties = _targets([_array([] if graph.y is None else graph.y) for graph in graphs], sizes)
 
     def read(progress: Progress) -> Reading:
         edges = [_edges(f"{name}, graph {n}", graph, sizes[n]) for n, graph in enumerate(graphs)]
@@ -45,16 +43,19 @@ def _array(tensor: Any) -> np.ndarray:
     return np.asarray(tensor.detach().cpu().to_dense() if hasattr(tensor, "detach") else tensor)
 
 
-def _targets(y: Any, nodes: int) -> dict[str, str]:
-    values = _array([] if y is None else y)
-    if values.size == 1:
-        return {"y": cell_text(values.item())}
-    if values.ndim and len(values) == nodes > 1:  # these are classes of nodes
+def _targets(ys: Sequence[np.ndarray], sizes: Sequence[int]) -> Columns:
+    """One column "y", or "y 0", "y 1" and so on. A `y` with a row per node is no graph's class."""
+    given = [(y, size) for y, size in zip(ys, sizes, strict=True) if y.size]
+    if all(y.shape[:1] == (size,) for y, size in given) and any(size > 1 for _, size in given):
         return {}
-    return {f"y {position}": cell_text(value) for position, value in enumerate(values.ravel())}
+    return stack_records(
+        [{f"y {n}" if y.size > 1 else "y": cell_text(x) for n, x in enumerate(y.flat)} for y in ys]
+    )
 
 
 def _edges(place: str, graph: Any, nodes: int) -> np.ndarray:
+    if graph.edge_index is None and ("adj_t" in graph or "adj" in graph):
+        raise InputError(f"{place} has its edges in a matrix. Give them as edge_index.")
     ends = _array(np.zeros((2, 0)) if graph.edge_index is None else graph.edge_index)
     if ends.size and (ends.ndim != 2 or len(ends) != 2 or ends.min() < 0 or ends.max() >= nodes):
         raise InputError(f"{place}: edge_index must be [2, edges], with nodes 0 to {nodes - 1}.")

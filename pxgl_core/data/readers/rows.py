@@ -12,6 +12,7 @@ from statistics import mode
 from pxgl_core.data import limits
 from pxgl_core.data.files import File, archive_files
 from pxgl_core.data.labels import cell_text
+from pxgl_core.data.numbers import is_number
 from pxgl_core.errors import InputError
 
 EXCEL = (".xlsx", ".xlsm")
@@ -20,6 +21,7 @@ TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat", *SMILES_FILES, *EXCEL)
 SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also mark decimals
 SAMPLE_ROWS = 200
 QUOTED = re.compile(r'"[^"]*"')
+WORD = re.compile(r'"[^"]*"|\S+')
 PADDED_QUOTE = re.compile(r'" +(?=[\t;|,]|$)')
 
 Rows = dict[int, list[str]]
@@ -49,14 +51,14 @@ def _text_rows(file: File) -> Rows:
     if not sample:
         return {}
     separator = max(SEPARATORS, key=lambda mark: _agreeing_lines(sample, mark))
-    words = mode(len(line.split()) for line in sample)
+    words = mode(len(WORD.findall(line)) for line in sample)
     if file.suffix in SMILES_FILES and separator != "\t":  # commas after a space belong to names
         sample = [line.split()[0] for line in sample]
     separated = 2 * sum(separator in line for line in sample) > len(sample)
     if separated or words == 1:
         rows = _split_at(separator, text, file.place)
     else:
-        rows = _split_at_spaces(text, words)
+        rows = _split_at_spaces(text, words, file.suffix in SMILES_FILES)
     return {line: cells for line, cells in rows.items() if _is_content(cells)}
 
 
@@ -89,13 +91,16 @@ def _unpadded(line: str) -> str:
     return PADDED_QUOTE.sub('"', line) if '" ' in line else line
 
 
-def _split_at_spaces(text: str, width: int) -> Rows:
-    """The last cell takes the rest of the line, so a name there may have spaces."""
-    return {
-        number: [cell.strip('"') for cell in line.strip().split(maxsplit=width - 1)]
-        for number, line in enumerate(io.StringIO(text, newline=None), 1)
-        if _is_content([line])
-    }
+def _split_at_spaces(text: str, width: int, ends_in_name: bool) -> Rows:
+    """Words past the last cell belong to it, as in a name, unless that cell is a number."""
+    rows = {}
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        words = WORD.findall(line)
+        if len(words) > width and (ends_in_name or not is_number(words[width - 1])):
+            words[width - 1 :] = [" ".join(words[width - 1 :])]
+        if _is_content([line]):
+            rows[number] = [word.strip('"') for word in words]
+    return rows
 
 
 def _is_content(cells: list[str]) -> bool:

@@ -10,6 +10,7 @@ from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.label_table import join_labels
 from pxgl_core.data.readers.table import Table
 from pxgl_core.data.source import Reading, Source, stack_records
+from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
 SDF_FILES = (".sdf", ".sd", ".mol")
@@ -23,11 +24,15 @@ def open_sdf(
 ) -> Source:
     blocks, places, records, fallbacks = [], [], [], []
     for file in files:
-        texts = [
-            text for text in RECORD_END.split("\n".join(file.text().splitlines())) if text.strip()
-        ]
+        whole = "\n".join(file.text().splitlines())
+        texts = list(filter(str.strip, RECORD_END.split(whole)))
         for number, text in enumerate(texts, 1):
             block, end, rest = text.partition("M  END")
+            if "M  END" in rest:
+                raise InputError(
+                    f"{file.place}, record {number} holds several molecules. "
+                    "Put a line '$$$$' after each."
+                )
             title, block = _title_and_block(block + end)
             values = {key: " ".join(value.split()) for key, value in PROPERTY.findall(rest)}
             blocks.append(block)

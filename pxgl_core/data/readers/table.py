@@ -47,20 +47,8 @@ def read_table(sheet: Sheet, header_row: int | None = None) -> Table:
         for line in rows
         if line < start
     ]
-    # An extra separator moves every later value into the wrong column.
-    too_long = [line for line, cells in body.items() if any(cells[width:])]
-    if 2 * len(too_long) > len(body):
-        raise InputError(
-            f"{sheet.place}, line {too_long[0]} has more cells than the {width} of the header. "
-            "Name every column, and put quotes around values that contain the separator."
-        )
-    last = max(body, default=0)
-    if body and last not in too_long and plain(body[last][0]) in TOTALS and len(body) > 1:
-        del body[last]
-        notes.append(Note("skipped", f"{sheet.place}, line {last}", "It is a row of totals."))
-    for line in too_long:
+    for line, reason in _stray_rows(sheet.place, body, width).items():
         del body[line]
-        reason = f"It has more than the table's {width} cells. Is a separator not in quotes?"
         notes.append(Note("skipped", f"{sheet.place}, line {line}", reason))
     columns: dict[str, list[str]] = {}
     for position in range(width):
@@ -73,46 +61,72 @@ def read_table(sheet: Sheet, header_row: int | None = None) -> Table:
     return Table(sheet, start if has_header else 0, columns, list(body), notes)
 
 
+def _stray_rows(place: str, body: Rows, width: int) -> dict[int, str]:
+    """The lines below the header that hold no record, and why."""
+    # An extra separator moves every later value into the wrong column.
+    too_long = [line for line, cells in body.items() if any(cells[width:])]
+    if 2 * len(too_long) > len(body):
+        raise InputError(
+            f"{place}, line {too_long[0]} has more cells than the {width} of the header. "
+            "Name every column, and put quotes around values that contain the separator."
+        )
+    strays = {}
+    if len(body) > 1 and plain(body[last := max(body)][0]) in TOTALS:
+        strays[last] = "It is a row of totals."
+    for line in too_long:
+        strays[line] = f"It has more than the table's {width} cells. Is a separator not in quotes?"
+    comments = [line for line, cells in body.items() if cells[0].startswith("# ")]
+    if 2 * len(comments) < len(body):  # or else the rows are numbered this way
+        strays |= dict.fromkeys(comments, "It is a comment.")
+    return strays
+
+
 def _find_start(rows: Rows) -> tuple[int, bool]:
     """The first line below any title, and whether it is a header."""
     sample = {line: rows[line] for line in list(rows)[:SAMPLE_ROWS]}
     width = mode(map(_length, sample.values()))
-    top = {}
+    headers = {}  # the best is as wide as the table, and has the most usual names
     for line, cells in list(sample.items())[:TITLE_ROWS]:
         # Some names are valid SMILES too, such as "BBBP".
-        if "smiles" not in plain("".join(cells)) and any(
-            len(cell) > 2 and is_smiles(cell) for cell in cells
-        ):
+        if "smiles" not in plain("".join(cells)) and _has_molecule(cells):
             break
         if sum(map(bool, cells)) >= min(2, width) and (known := _known_names(cells, sample)):
-            top[line] = _length(cells) >= width, known
-    if top:
-        return max(top, key=top.__getitem__), True
+            headers[line] = _length(cells) >= width, known
+    if headers:
+        return max(headers, key=headers.__getitem__), True
     start = next(
         line
         for line, cells in sample.items()
         if _length(cells) >= width or any(map(is_smiles, cells))
     )
     first = sample[start]
-    if _has_values(first):
+    if any(is_number(cell) or is_smiles(cell) for cell in first):
         return start, False
     below = [cells for line, cells in sample.items() if line > start]
-    return start, any(map(_has_values, below)) or not _recurring(first, sample)
+    # Nodes called "C" or "FOS" are valid SMILES, so a few such rows prove nothing.
+    valued = sum(any(map(is_number, cells)) or _has_molecule(cells) for cells in below)
+    return start, 2 * valued > len(below) or not _recurring(first, sample)
 
 
 def _known_names(cells: list[str], sample: Rows) -> int:
     """How many cells are usual names of columns, and not values that recur below."""
     names = {cell for cell in cells if plain(cell) in KNOWN or "smiles" in plain(cell)}
-    return len(names - _recurring(cells, sample)) if names else 0
+    if not names:
+        return 0
+    recurring = _recurring(cells, sample)
+    if recurring and all(len(name) == 1 for name in names):  # "y" or "v" may as well be a node
+        return 0
+    return len(names - recurring)
 
 
 def _recurring(cells: list[str], sample: Rows) -> set[str]:
-    others = (other for other in sample.values() if other != cells)
-    return {a for other in others for a, b in zip(cells, other, strict=False) if a and a == b}
+    """The cells that other rows hold too, in any column, since a node may be at either end."""
+    others = {cell for other in sample.values() if other != cells for cell in other}
+    return others.intersection(filter(None, cells))
 
 
-def _has_values(cells: list[str]) -> bool:
-    return any(is_number(cell) or is_smiles(cell) for cell in cells)
+def _has_molecule(cells: list[str]) -> bool:
+    return any(len(cell) > 2 and is_smiles(cell) for cell in cells)
 
 
 def _length(cells: list[str]) -> int:

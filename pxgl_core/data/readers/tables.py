@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pxgl_core.data.columns import named_column, plain, quoted
 from pxgl_core.data.options import ImportOptions
-from pxgl_core.data.readers.edge_table import end_columns, graph_column, open_edge_table
+from pxgl_core.data.readers.edge_columns import end_columns, graph_columns
+from pxgl_core.data.readers.edge_table import open_edge_table
 from pxgl_core.data.readers.label_table import LABEL_FILE
 from pxgl_core.data.readers.molecule_table import named_smiles, open_molecule_table, smiles_column
 from pxgl_core.data.readers.node_table import is_node_table
@@ -23,7 +24,7 @@ def is_main_table(table: Table) -> bool:
 def is_edge_list(table: Table) -> bool:
     """Whether a table could be the edges of a single graph, among other such files."""
     if ends := end_columns(table):
-        return ends == tuple(table.columns)[:2] and graph_column(table, ends, None) is None
+        return ends == tuple(table.columns)[:2] and not graph_columns(table, ends, None)
     about = LABEL_FILE.search(table.sheet.name) or is_node_table(table) or smiles_column(table)
     return not table.header_row and not about
 
@@ -68,11 +69,11 @@ def _open_table(name: str, table: Table, others: Sequence[Table], options: Impor
     first, second = (None if molecules else end_columns(table)) or (None, None)
     first, second = options.source_node or first, options.target_node or second
     if first and second:
-        return open_edge_table(name, table, (first, second), others, options)
+        return _open_edges(name, table, (first, second), others, options)
     if options.smiles is None and (found := smiles_column(table)):
         return open_molecule_table(name, table, found, options)
     if not table.header_row and len(table.columns) == 2:
-        return open_edge_table(name, table, list(table.columns), others, options)
+        return _open_edges(name, table, list(table.columns), others, options)
     return _undecided(
         table,
         options,
@@ -80,6 +81,21 @@ def _open_table(name: str, table: Table, others: Sequence[Table], options: Impor
         f"{quoted(table.columns)}. Give it a header with 'smiles', or with 'graph', 'source' and "
         "'target', or choose the columns in the import options.",
     )
+
+
+def _open_edges(
+    name: str, table: Table, ends: Sequence[str], others: Sequence[Table], options: ImportOptions
+) -> Source:
+    ends = [named_column(table.place, table.columns, end) for end in ends]
+    owners = graph_columns(table, ends, options.graph)
+    if len(owners) > 1:
+        return _undecided(
+            table,
+            options,
+            f"{table.place} has several columns that could name the graphs: {quoted(owners)}. "
+            "Call the right one 'graph', or choose it in the import options.",
+        )
+    return open_edge_table(name, table, ends, next(iter(owners), None), others, options)
 
 
 def _undecided(table: Table, options: ImportOptions, problem: str) -> Source:

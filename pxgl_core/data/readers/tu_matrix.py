@@ -1,5 +1,6 @@
 """The comma-separated number files of a TU set."""
 
+import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -65,7 +66,7 @@ def _line_error(file: File, number: int, line: str, problem: str) -> InputError:
 
 
 def _lines(file: File) -> Iterator[tuple[int, str]]:
-    with file.open() as stream:
-        for number, line in enumerate(stream, 1):
-            if text := line.decode("utf-8-sig", "replace").strip():
+    with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig", "replace") as lines:
+        for number, line in enumerate(lines, 1):
+            if text := line.strip():
                 yield number, text
