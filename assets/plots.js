@@ -1,6 +1,6 @@
 // Links the panels of the embeddings chart. Streamlit rebuilds a chart whenever its figure
 // changes, which is slow and loses the zoom, so the selection is painted onto it from here.
-export default function ({ data: { name, lit, spots }, setTriggerValue }) {
+export default function ({ data: { lit, spots, sharp }, setTriggerValue }) {
   function attach(plot) {
     plot.removeAllListeners("plotly_click");
     plot.removeAllListeners("plotly_selected");
@@ -13,7 +13,7 @@ export default function ({ data: { name, lit, spots }, setTriggerValue }) {
       const [x, y] = ["x", "y"].map((axis) => shape[Object.keys(shape).find((key) => key[0] === axis)]);
       const box = !event.lassoPoints;
       setTriggerValue("lasso", {
-        space: event.points[0].data.meta,
+        small: "x2" in shape,
         x: box ? [x[0], x[1], x[1], x[0]] : x,
         y: box ? [y[0], y[0], y[1], y[1]] : y,
       });
@@ -22,7 +22,7 @@ export default function ({ data: { name, lit, spots }, setTriggerValue }) {
 
   // Marks the open graph in one panel.
   function ring([xanchor, yanchor], panel, color) {
-    const [axis, r] = [panel ? panel + 1 : "", panel ? 6 : 9];
+    const [axis, r] = panel ? ["2", 6] : ["", 9];
     return {
       type: "circle", xref: `x${axis}`, yref: `y${axis}`, xsizemode: "pixel", ysizemode: "pixel",
       xanchor, yanchor, x0: -r, x1: r, y0: -r, y1: r, line: { color, width: 2 },
@@ -46,9 +46,10 @@ export default function ({ data: { name, lit, spots }, setTriggerValue }) {
   // The chart may come later than this script, and may be replaced while it runs.
   let linked = null;
   function link() {
-    const plot = document.querySelector(`.st-key-${name} .js-plotly-plot`);
+    const plot = document.querySelector(".st-key-plots .js-plotly-plot");
     if (plot === linked || !plot?.querySelector(".nsewdrag")) return;
     attach((linked = plot));
+    if (!sharp && devicePixelRatio > 1 && plot.querySelector("canvas")) setTriggerValue("sharp", true);
     paint(plot).then(() => (plot.dataset.linked = true));
   }
   clearInterval(window.pxglLinking);

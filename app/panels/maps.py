@@ -1,7 +1,5 @@
 """The linked plots of a run's embeddings."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -15,7 +13,6 @@ from app.widgets.text import literal
 from pxgl_core.errors import InputError
 from pxgl_core.explain.colouring import colouring
 from pxgl_core.explain.projections import Projection, Spaces
-from pxgl_core.explain.selection import enclosed
 from pxgl_core.figures.embeddings import METHOD_NAMES, Plots, embedding_plots
 from pxgl_core.runs.plots import projections
 from pxgl_core.runs.run import Run
@@ -86,45 +83,45 @@ def _await(run: Run, fold: int, method: str, total: int, g_shown: bool) -> None:
 
 @cache.shared(24)
 def _plots(
-    run: Run, fold: int, method: str, colour: str, used: list[str], _planes: Planes
+    run: Run, fold: int, method: str, colour: str, large: str, used: list[str], _planes: Planes
 ) -> Plots:
     """`used` names each plane's method, and so stands for the planes in the cache's key."""
     return embedding_plots(
-        run.embeddings(fold),
+        spaces_of(run, fold),
         _planes,
         method=method,
         patterns=run.config.patterns,
         colouring=colouring(run, colour),
         separation=separation(run, fold),
         names=run.dataset.graph_names,
+        large=large,
     )
 
 
 def linked_plots(
-    run: Run, fold: int, method: str, planes: Planes, colour: str, selection: np.ndarray
+    run: Run, fold: int, method: str, planes: Planes, colour: str, large: str, selection: np.ndarray
 ) -> None:
-    spaces, used = run.embeddings(fold), [plane.method for plane in planes.values()]
-    plots = _plots(run, fold, method, colour, used, planes)
-
-    def lassoed(outline: dict[str, Any]) -> None:
-        plane = planes[spaces.names[outline["space"]]]
-        address.select(enclosed(spaces, plane, outline["x"], outline["y"]))
-
-    show.chart(plots.figure, "plots", TOOLS)
-    lit = plots.lit(selection) if len(selection) else None
-    opened = spaces.graphs == address.graph(len(run.dataset))
-    spots = [spot for name in spaces.names for spot in planes[name].coordinates[opened].tolist()]
+    plots = _plots(run, fold, method, colour, large, [p.method for p in planes.values()], planes)
+    # Plotly's own choice is twice the screen's resolution, which is slow without a graphics card.
+    sharp = st.session_state.get("sharp-screen", False)
+    show.chart(plots.figure, "plots", TOOLS, plotGlPixelRatio=2 if sharp else 1)
+    marks = {
+        "lit": plots.lit(selection) if len(selection) else None,
+        "spots": plots.spots(address.graph(len(run.dataset))),
+        "sharp": sharp,
+    }
     listen(
         "plots",
         "plots",
-        {"name": "plots", "lit": lit, "spots": spots},
-        lasso=lassoed,
+        marks,
+        lasso=lambda drawn: address.select(plots.lassoed(drawn["x"], drawn["y"], drawn["small"])),
         click=open_graph,
+        sharp=lambda _: st.session_state.update({"sharp-screen": True}),
     )
 
 
 def still_plots(run: Run) -> go.Figure:
     """The first fold by PCA and class."""
     planes = _pca(run, 0)
-    plots = _plots(run, 0, "pca", "Class", ["pca"] * len(planes), planes)
+    plots = _plots(run, 0, "pca", "Class", "g", ["pca"] * len(planes), planes)
     return go.Figure(plots.figure).update_layout(dragmode=False, height=400)

@@ -12,7 +12,7 @@ from pxgl_core.explain.colouring import colour_choices
 from pxgl_core.explain.projections import nearest
 from pxgl_core.figures import sentences
 from pxgl_core.figures.drawings import named_picture
-from pxgl_core.figures.embeddings import how_to_read
+from pxgl_core.figures.embeddings import how_to_read, space_titles
 from pxgl_core.figures.tables import points_table
 from pxgl_core.figures.words import TERMS
 
@@ -21,26 +21,37 @@ headline, unit = st.container(), "Fold" if run.config.supervised else "Seed"
 with st.container(horizontal=True, vertical_alignment="bottom"):
     method = maps.method_choice()
     colour = st.selectbox(
-        "Colour by", colour_choices(run), key=f"colour-{run.id}", width=200, persist_state="session"
+        "Colour by", colour_choices(run), key=f"colour-{run.id}", width=175, persist_state="session"
     )
     fold = st.selectbox(
         unit,
         range(len(run.folds)),
         format_func=lambda number: f"{number + 1} of {len(run.folds)}",
         key=f"fold-{run.id}",
-        width=110,
+        width=100,
         help="Each model has coordinates of its own, so a plot shows one of them.",
         persist_state="session",
     )
+    spaces = maps.spaces_of(run, fold)
+    titles = space_titles(spaces, run.config.patterns)
+    large = st.selectbox(
+        "Large plot",
+        titles,
+        format_func=titles.__getitem__,
+        key=f"large-{run.id}",
+        width=150,
+        help="It draws every graph, and can be zoomed.",
+        persist_state="session",
+    )
     status = st.container(gap=None)
-spaces, selection = maps.spaces_of(run, fold), address.selection(len(run.dataset))
+selection = address.selection(len(run.dataset))
 with headline:
     text.finding(sentences.about_separation(run, maps.separation(run, fold)))
 with status:
     planes = maps.planes_of(run, fold, method)
     if len(selection):
         text.aside(sentences.about_group(apart(run, selection), f"the {len(selection):,} selected"))
-maps.linked_plots(run, fold, method, planes, colour, selection)
+maps.linked_plots(run, fold, method, planes, colour, large, selection)
 st.caption(how_to_read(spaces, len(run.dataset)), help=TERMS["Separation"])
 left, right = st.columns([3, 2], gap="medium")
 with left:

@@ -18,9 +18,10 @@ def listen(script: str, name: str, data: object, **callbacks: Callable[[Any], No
             callbacks[event](value)
 
     events: dict[str, Any] = {f"on_{event}_change": partial(heard, event) for event in callbacks}
-    st.components.v2.component(f"pxgl_{script}", js=_source(script))(key=key, data=data, **events)
+    _component(script)(key=key, data=data, **events)
 
 
 @cache
-def _source(script: str) -> str:
-    return (dashboard_root() / "assets" / f"{script}.js").read_text(encoding="utf-8")
+def _component(script: str) -> Callable[..., object]:
+    source = (dashboard_root() / "assets" / f"{script}.js").read_text(encoding="utf-8")
+    return st.components.v2.component(f"pxgl_{script}", js=source)

@@ -17,7 +17,7 @@ from pxgl_core.spreadsheet import to_csv
 MOST_ROWS = 2000  # on the page; the download has them all
 
 
-def chart(figure: go.Figure, name: str, tools: Sequence[str] = ()) -> None:
+def chart(figure: go.Figure, name: str, tools: Sequence[str] = (), **settings: Any) -> None:
     config = {
         "displaylogo": False,
         # Listed in full, since Streamlit drops the image button along with its CSV export.
@@ -25,7 +25,7 @@ def chart(figure: go.Figure, name: str, tools: Sequence[str] = ()) -> None:
         "toImageButtonOptions": {"filename": name, "scale": 2},
         "showTips": False,
     }
-    st.plotly_chart(figure, key=name, config=config, alt=name.replace("-", " "))
+    st.plotly_chart(figure, key=name, config=config | settings, alt=name.replace("-", " "))
 
 
 def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **options: Any) -> None:

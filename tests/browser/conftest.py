@@ -33,8 +33,13 @@ def own_dashboard(folder, *options, **environment):
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
-    with own_dashboard(tmp_path_factory.mktemp("server")) as url:
+def server_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("server")
+
+
+@pytest.fixture(scope="session")
+def server(browser, server_folder):
+    with own_dashboard(server_folder) as url:
         yield url
 
 
@@ -43,8 +48,8 @@ def visit(browser):
     """Makes visitors, and checks afterwards that none met a console error or left loopback."""
     visitors = []
 
-    def make(url):
-        visitors.append(Visitor(browser, url))
+    def make(url, **screen):
+        visitors.append(Visitor(browser, url, **screen))
         return visitors[-1]
 
     yield make

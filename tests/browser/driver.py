@@ -59,12 +59,18 @@ class Visitor:
     """One browser profile. It notes each console error and each request beyond loopback."""
 
     def __init__(
-        self, browser: Browser, url: str, size: tuple[int, int] = (1366, 768), theme: str = "light"
+        self,
+        browser: Browser,
+        url: str,
+        size: tuple[int, int] = (1366, 768),
+        theme: str = "light",
+        density: int = 1,
     ) -> None:
         self.url, self.faults = url, list[str]()
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             color_scheme="dark" if theme == "dark" else "light",
+            device_scale_factor=density,
         )
         self.context.set_default_timeout(PATIENCE)
         self.page: Page = self.context.new_page()
@@ -134,10 +140,11 @@ class Visitor:
         )
 
     def lasso(self, left: float, right: float, panel: int = 0) -> float:
-        """Draw around a band of a plot, by default that of g, between two shares of its width."""
+        """Draw around a band of a plot, by default the large one, between shares of its width."""
         if self.page.locator(".st-key-listen-plots").count():  # not on the benchmark's plain page
             self.page.locator("[data-linked]").first.wait_for()
-        area = self.page.locator(".st-key-plots .nsewdrag").nth(panel)
+        frames = ".shapelayer path" if panel else ".nsewdrag"
+        area = self.page.locator(f".st-key-plots {frames}").nth(panel)
         area.scroll_into_view_if_needed()
         box = area.bounding_box()
         assert box

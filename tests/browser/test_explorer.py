@@ -2,6 +2,13 @@ import re
 
 from playwright.sync_api import expect
 
+import pxgl_core as pxgl
+
+PLOT = "document.querySelector('.st-key-plots [data-linked]')"
+LIT_ON_BOTH_AXES = (
+    f"new Set({PLOT}?.data.filter(t => t.selectedpoints?.length).map(t => t.xaxis)).size === 2"
+)
+
 
 def test_an_explorer_trains_and_browses_every_page(server, visit):
     user = visit(server)
@@ -41,11 +48,9 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     assert len(exported) - 1 == int(selected.split()[0])
     assert "g pca x" in exported[0]
     page.wait_for_function("!document.querySelector('.js-plotly-plot').layout.selections?.length")
-    lit = page.evaluate(
-        "document.querySelector('.st-key-plots .js-plotly-plot').data"
-        ".filter(trace => trace.selectedpoints).map(trace => trace.meta)"
-    )
-    assert len(set(lit)) == 8  # g and each z
+    user.choose("Colour by", "Size")  # another figure, with the same selection
+    page.wait_for_function(f"{PLOT}?.layout.coloraxis.colorbar && {LIT_ON_BOTH_AXES}")
+    expect(count).to_have_text(selected)
     user.board("neighbours").locator(".cell").nth(2).click()
     expect(page).to_have_url(re.compile(r"graph=\d+"))
     graph = re.search(r"graph=(\d+)", page.url)[1]
@@ -74,3 +79,22 @@ def test_an_explorer_trains_and_browses_every_page(server, visit):
     user.go("Runs")
     user.press("Compare", "tab")
     expect(user.finding).to_contain_text("The runs agree")
+
+
+def test_many_graphs_are_sharp_on_a_dense_screen_and_select_in_small_plots(
+    server, server_folder, visit, monkeypatch
+):
+    monkeypatch.setenv("PXGL_HOME", str(server_folder / "home"))
+    graphs = pxgl.generate("planted-star", graphs=1300)
+    run = pxgl.train(graphs, method="egk", patterns="path,cycle,star", folds=2)
+    for density in (1, 2):
+        user = visit(server, density=density)
+        user.open(f"embeddings?run={run.id}&projection=pca")
+        canvas = f"{PLOT}?.querySelector('canvas')"
+        user.page.wait_for_function(f"{canvas}?.width === {density} * {canvas}?.clientWidth")
+    user.lasso(0.02, 0.98, panel=3)
+    expect(user.page.get_by_role("heading", name="1,300 graphs selected")).to_be_visible()
+    user.page.wait_for_function(LIT_ON_BOTH_AXES)
+    user.choose("Large plot", "Cycles")
+    expect(user.page.locator(".st-key-plots .annotation").first).to_contain_text("Cycles")
+    run.stored.delete()
