@@ -1,5 +1,6 @@
 // The grid is ordinary HTML. One canvas lies over it, and each graph is fitted into its cell.
 const cells = [...document.querySelectorAll(".cell")];
+const spaces = [...document.querySelectorAll(".space")];
 const canvas = document.getElementById("canvas");
 const buttons = cells.filter((cell) => cell.tagName === "BUTTON");
 const alone = cells.length === 1;
@@ -12,7 +13,7 @@ const network = new vis.Network(canvas, {}, {
 });
 
 function fit(cell) {
-  const box = cells[cell].querySelector(".space").getBoundingClientRect();
+  const box = spaces[cell].getBoundingClientRect();
   const own = NODES.filter((node) => node.cell === cell).map((node) => node.drawn);
   const span = (key) => [Math.min(...own.map((n) => n[key])), Math.max(...own.map((n) => n[key]))];
   const [[left, right], [top, bottom]] = [span("x"), span("y")];
@@ -51,9 +52,11 @@ function edgeOptions({ from, to, cell, bend, drawn }, fits) {
   };
 }
 
-let fits = [];
+let fits = [], drawnFor = "";
 function draw() {
-  if (!innerWidth) return;
+  const room = `${innerWidth} ${spaces.map((space) => space.clientHeight)}`;
+  if (!innerWidth || room === drawnFor) return;
+  drawnFor = room;
   fits = cells.map((_, cell) => fit(cell));
   network.setData({
     nodes: NODES.map((node) => nodeOptions(node, fits)),
@@ -69,7 +72,7 @@ network.on("afterDrawing", (pen) => {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: "#1c2530" });
   for (const { id, cell, drawn } of NODES) {
     const radius = fits[cell]?.radius;
-    if (!positions[id] || radius * network.getScale() < 5 || drawn.label.length > 5) continue;
+    if (!positions[id] || radius * network.getScale() < 5 || drawn.label.length > 7) continue;
     pen.globalAlpha = drawn.faded ? 0.55 : 1;
     pen.font = `600 ${radius * Math.min(1.2, 2.5 / (drawn.label.length + 0.4))}px system-ui, sans-serif`;
     pen.fillText(drawn.label, positions[id].x, positions[id].y + radius * 0.08);
@@ -123,5 +126,7 @@ for (const { href } of frameElement?.ownerDocument.querySelectorAll('link[href*=
 }
 followTheme();
 setInterval(followTheme, 500);
-addEventListener("resize", draw);
+// A caption may take a second line once the font has come, which leaves its drawing less room.
+const watcher = new ResizeObserver(draw);
+for (const space of spaces) watcher.observe(space);
 draw();

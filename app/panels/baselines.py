@@ -1,12 +1,14 @@
 """Other models on the run's own splits."""
 
-import pandas as pd
 import streamlit as st
 
 from app.shell import current, page
 from app.widgets import show, text
 from app.widgets.progress import job
-from pxgl_core.figures.importance import scores_chart
+from pxgl_core.data.molecules import is_molecular
+from pxgl_core.figures.scores import baselines_chart
+from pxgl_core.figures.sentences import about_baselines
+from pxgl_core.figures.tables import baselines_table
 from pxgl_core.figures.words import METRICS
 from pxgl_core.runs.extras import cancel_extra, poll_baselines
 from pxgl_core.training.baselines import SINGLE, TITLES
@@ -23,16 +25,11 @@ def baselines() -> None:
         return
     status, table, missing = poll_baselines(run)
     metric = next(m for m in ["balanced_accuracy"] * run.imbalanced + list(METRICS) if m in table)
-    scored, name = table.dropna(subset=metric), METRICS[metric]
-    if len(scored) > 1:
-        own, best = scored.iloc[0], scored.iloc[1:].nlargest(1, metric).iloc[0]
-        text.finding(
-            f"{name}: {own[metric]:.1%} for this run, and {best[metric]:.1%} for the best "
-            f"baseline, {best['title']}."
-        )
-    else:
-        text.finding("How does this run compare with other models on the same folds?")
-    if left := [group for group in TITLES if any(m.partition(":")[0] == group for m in missing)]:
+    scored = table.dropna(subset=metric)
+    text.finding(about_baselines(scored, metric))
+    unfit = set() if is_molecular(run.dataset) else {"forest"}
+    untrained = {name.partition(":")[0] for name in missing} - unfit
+    if left := [group for group in TITLES if group in untrained]:
         usual = [group for group in left if group not in SLOW] or left
         chosen = st.pills(
             "Baselines to train",
@@ -50,12 +47,5 @@ def baselines() -> None:
             poll=lambda: poll_baselines(run).status,
             cancel=lambda: cancel_extra(run, "baselines"),
         )
-    mean, spread = scored[metric], scored[f"{metric}_std"]
-    scores = pd.DataFrame({"mean": mean, "low": mean - spread, "high": mean + spread})
-    show.chart(
-        scores_chart(list(scored["title"]), scores, f"{name}, with its spread over folds"),
-        "baselines",
-    )
-    show.table(
-        table.rename(columns=lambda column: column.replace("_", " ").capitalize()), "baselines"
-    )
+    show.chart(baselines_chart(scored, metric), "baselines")
+    show.table(baselines_table(table), "baselines")

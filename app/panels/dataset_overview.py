@@ -23,15 +23,15 @@ COUNTED_UNASKED = 300_000  # edges
 KINDS = {
     "skipped": "skipped",
     "changed": "changed",
-    "duplicate": "duplicates of another graph",
-    "conflict": "groups of duplicates with different classes",
+    "duplicate": "the same as another graph",
+    "conflict": "found again with another class",
 }
 
 
 def overview(dataset: Dataset) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        st.subheader("Classes", anchor=False)
+        st.subheader(f"Classes of {text.literal(dataset.name[:30])}", anchor=False)
         if dataset.class_names:
             show.chart(class_sizes_chart(dataset), "class-sizes")
         else:
@@ -72,7 +72,7 @@ def _notes(dataset: Dataset) -> None:
     text.aside(summary + " Duplicates always stay in one fold." * ("duplicate" in counts))
     if len(report):
         rows = report.rename(columns=str.capitalize)
-        show.table(rows, "row-report", height=min(36 * len(rows) + 38, 254))
+        show.table(rows, "row-report", lines=6)
 
 
 def _presence(dataset: Dataset) -> None:

@@ -8,6 +8,7 @@ from pxgl_core.data.molecules import is_molecular
 from pxgl_core.explain.attribution import Explanation
 from pxgl_core.figures import explanation as figures
 from pxgl_core.figures.importance import values_chart
+from pxgl_core.figures.sentences import about_pushes
 from pxgl_core.figures.tables import subgraph_table
 from pxgl_core.figures.words import TERMS
 
@@ -95,10 +96,4 @@ def pushes(explanation: Explanation) -> None:
         values_chart(list(explanation.counted.patterns), explanation.pattern_scores, title, "+.2f"),
         "pushes",
     )
-    held, lacking, attributes = explanation.patterns[["subgraphs", "lacking", "attributes"]].sum()
-    also = f", its nodes' attributes {attributes:+.2f}" if attributes else ""
-    text.aside(
-        f"Toward “{explanation.prediction}”, an average graph scores {explanation.baseline:+.2f}. "
-        f"The subgraphs this one has add {held:+.2f}{also}, and those it lacks {lacking:+.2f}. "
-        f"That makes {explanation.score:+.2f}."
-    )
+    text.aside(about_pushes(explanation))

@@ -9,7 +9,7 @@ from app.widgets import patterns, show, text
 from pxgl_core.explain.bootstrap import LEVEL
 from pxgl_core.explain.contrast import graphs_holding
 from pxgl_core.figures import sentences
-from pxgl_core.figures.explanation import gallery, holder_picture, row_at
+from pxgl_core.figures.explanation import gallery, holder_pictures, row_at
 from pxgl_core.figures.tables import frequencies_table, subgraph_table
 from pxgl_core.figures.words import subgraph_title
 from pxgl_core.runs.run import Run
@@ -57,7 +57,8 @@ def typical(run: Run) -> None:
     table = cache.distinctive(run, groups[name], pattern, 10)
     with headline:
         top = None if table.empty else sentences.leading_subgraph(table)["pattern"]
-        text.finding(sentences.about_group(table, name), sentences.doubts(run, top))
+        more = sentences.doubts(run, top) + sentences.about_classes(run.dataset)
+        text.finding(sentences.about_group(table, name), more)
     if table.empty:
         return
     row = row_at(table, st.session_state.get("typical-subgraph"))
@@ -97,5 +98,5 @@ def _holders_of(run: Run, row: pd.Series) -> None:
         address.put(graph=clicked, view=None)
 
     with right:
-        pictures = [holder_picture(run.counted, int(graph), row) for graph in holders[:4]]
+        pictures = holder_pictures(run.counted, holders, row, 4)
         show.board(pictures, "holders", columns=4, height=210, on_click=explain)

@@ -1,25 +1,18 @@
 """From a file to the options that read it rightly: proposed by PXGL, corrected by the user."""
 
-import os
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from app.shell import access, cache
+from app.shell import cache
 from app.widgets import show, text
+from app.widgets.files import stamp
 from pxgl_core.data.options import ImportOptions, with_overrides
 from pxgl_core.data.proposal import Proposal, propose, target_values
 from pxgl_core.errors import InputError
 from pxgl_core.figures.datasets import threshold_chart
-from pxgl_core.runs.shelf import keep_upload
 
-FORMATS = (
-    "Molecules: SMILES in CSV, TSV, .smi or Excel, or SDF. Networks: a table of edges with "
-    "optional node and label tables, or GraphML, GML, JSON and edge-list files, loose or zipped."
-)
 MOLECULE_COLUMNS = {"smiles": "SMILES", "name": "Compound name"}
 EDGE_COLUMNS = {
     "graph": "Graph",
@@ -33,31 +26,6 @@ COLUMNS = {
     "edge table": EDGE_COLUMNS,
     "table": MOLECULE_COLUMNS | EDGE_COLUMNS,
 }
-
-
-def file_input(name: str) -> Path | None:
-    access.require_owner("upload or open files")
-    left, right = st.columns([3, 2])
-    key = f"{name}-{st.session_state.get('uploads', 0)}"
-    uploads = left.file_uploader(
-        "Upload", accept_multiple_files=True, help=FORMATS, key=f"up-{key}"
-    )
-    typed = right.text_input("Or the path of a file or folder", key=f"path-{key}").strip("\"' ")
-    if uploads:
-        return keep_upload({upload.name: upload.getvalue() for upload in uploads})
-    if not typed:
-        text.aside(FORMATS)
-        return None
-    return typed_path(typed)
-
-
-def typed_path(typed: str) -> Path:
-    """A relative path counts from where `pxgl` was started, not from where it has moved to."""
-    with suppress(OSError, RuntimeError, ValueError):
-        path = Path(os.environ.get("PXGL_STARTED_IN", ""), Path(typed).expanduser())
-        if path.exists():
-            return path.absolute()
-    raise InputError(f"There is no file or folder at {typed}. Check the path, or upload the file.")
 
 
 def import_step(data: str, *, with_target: bool = True) -> ImportOptions | None:
@@ -88,7 +56,7 @@ def import_step(data: str, *, with_target: bool = True) -> ImportOptions | None:
         used = "".join(f", {what} from “{column}”" for what, column in read.items() if column)
         text.aside(f"Read as: {proposal.kind}, {proposal.rows:,} rows{used}.")
         if not proposal.preview.empty:
-            st.dataframe(proposal.preview, hide_index=True, height=178)
+            show.grid(proposal.preview, lines=4)
         if proposal.problem:
             st.warning(text.literal(proposal.problem))
             return None
@@ -98,13 +66,6 @@ def import_step(data: str, *, with_target: bool = True) -> ImportOptions | None:
 
 def _proposal(data: str, chosen: dict[str, Any]) -> Proposal:
     return _proposed(data, stamp(data), with_overrides(None, **chosen).model_dump_json())
-
-
-def stamp(data: str) -> list[tuple[int, int]]:
-    """Changes when the file does, or a file in the folder."""
-    path = Path(data)
-    files = [path, *(path.iterdir() if path.is_dir() else ())]
-    return [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
 
 
 @cache.shared(16, "Looking at the file")

@@ -1,7 +1,5 @@
 """Sliders that damage graphs, and what the model then makes of them."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -12,11 +10,8 @@ from app.widgets.progress import progress_bar
 from pxgl_core.explain.perturbation import Perturbation
 from pxgl_core.explain.robustness import STRENGTHS, Response
 from pxgl_core.figures import sentences
-from pxgl_core.figures.colours import class_colour
-from pxgl_core.figures.drawings import before_and_after
-from pxgl_core.figures.picture import Picture
-from pxgl_core.figures.robustness import curves_chart, drift_chart, ranking_chart
-from pxgl_core.figures.words import CHANGES, TERMS, chance
+from pxgl_core.figures.robustness import curves_chart, drift_chart, ranking_chart, response_pictures
+from pxgl_core.figures.words import CHANGES, TERMS
 from pxgl_core.runs.run import Run
 
 MEANINGS = {
@@ -63,25 +58,10 @@ def one_graph(run: Run) -> None:
     with headline:
         text.finding(sentences.about_change(run, response))
     with left:
-        show.board(compared(run, response), "before-after", height=330)
+        show.board(response_pictures(run, response), "before-after", height=330)
         st.caption(KEY)
     with right:
         drift(run, response, graph)
-
-
-def compared(run: Run, response: Response) -> list[Picture]:
-    """The graph before and after, each with its prediction."""
-    pictures = before_and_after(run.dataset.subset(response.graphs), response.changed.dataset)
-    chances = response.before[0], response.after[0]
-    return [
-        replace(
-            picture,
-            caption=name,
-            note=f"{run.outcomes[own.argmax()]} ({chance(own.max())})",
-            colour=class_colour(int(own.argmax())),
-        )
-        for picture, name, own in zip(pictures, ("Before", "After"), chances, strict=True)
-    ]
 
 
 def drift(run: Run, response: Response, graph: int | None) -> None:

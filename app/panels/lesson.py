@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from app.panels import lab, maps
+from app.panels import maps
 from app.panels.comparison import side_by_side
 from app.panels.live import live
 from app.panels.run_actions import report_button
@@ -11,9 +11,10 @@ from app.widgets import patterns, show, text
 from pxgl_core.explain.perturbation import Perturbation
 from pxgl_core.explain.selection import typical_graph
 from pxgl_core.figures import sentences
-from pxgl_core.figures.explanation import census_pictures, largest_picture
 from pxgl_core.figures.importance import evidence_chart, ranked
+from pxgl_core.figures.lesson import census_pictures, largest_picture
 from pxgl_core.figures.picture import Picture
+from pxgl_core.figures.robustness import response_pictures
 from pxgl_core.patterns.counted import Counted, count_patterns
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.patterns.pattern import parse_patterns
@@ -91,7 +92,7 @@ def break_it() -> None:
         perturbation = Perturbation(drop_edges=dropped / 100)
         with right:
             one = cache.response(run, typical_graph(run), perturbation, 0)
-            show.board(lab.compared(run, one), "broken", height=340)
+            show.board(response_pictures(run, one), "broken", height=340)
         with left:
             many = cache.response(run, None, perturbation, 0)
             st.metric(f"Accuracy on {len(many.graphs)} graphs", f"{many.accuracy:.0%}")

@@ -7,10 +7,10 @@ from app.shell.guard import guarded
 from app.widgets import patterns, show, text
 from app.widgets.progress import stopped, training_status
 from pxgl_core.figures import sentences
-from pxgl_core.figures.importance import controls_chart
+from pxgl_core.figures.scores import controls_chart
 from pxgl_core.figures.tables import fold_table
 from pxgl_core.figures.training import history_chart
-from pxgl_core.figures.words import METRICS, TERMS
+from pxgl_core.figures.words import METRICS, TERMS, several
 from pxgl_core.runs.run import Run
 from pxgl_core.runs.store import StoredRun
 
@@ -51,13 +51,12 @@ def live(stored: StoredRun, folds_shown: int) -> None:
 
 
 def scores(run: Run) -> None:
-    unit = "fold" if run.config.supervised else "seed"
-    over = f"{len(run.folds)} {unit}{'s' * (len(run.folds) > 1)}"
+    over = several(len(run.folds), "fold" if run.config.supervised else "seed")
     with st.container(horizontal=True):
         for name, title in METRICS.items():
             if score := run.metrics.get(name):
                 form = "{:.1%}" if "accuracy" in name else "{:.3f}"
-                spread = f"± {form.format(score['std'])} over {over}"
+                spread = f"± {form.format(score['std'])}, mean of {over}"
                 st.metric(
                     title, form.format(score["mean"]), delta_description=spread, help=TERMS[title]
                 )

@@ -4,10 +4,12 @@ import tempfile
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.panels.settings import start
 from app.shell import access, address, cache, page
 from app.shell.guard import guarded
+from app.widgets.files import empty_uploaders, upload_key
 from app.widgets.text import aside, literal
 from pxgl_core.figures.report import report_html
 from pxgl_core.figures.sentences import about_shuffled
@@ -60,19 +62,18 @@ def shuffle_button(run: Run) -> None:
 
 
 def importer() -> None:
-    key = f"run-file-{st.session_state.get('uploads', 0)}"
-    upload = st.file_uploader("Import a run that was exported", SUFFIX, key=key)
+    upload = st.file_uploader("Import a run that was exported", SUFFIX, key=upload_key("run-file"))
     if upload:
         with tempfile.TemporaryDirectory() as folder, st.spinner("Checking the run"):
             path = Path(folder, f"upload{SUFFIX}")
             path.write_bytes(upload.getvalue())
             address.put(**address.of_run(import_run(path).id))
-        st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+        empty_uploaders()
         st.rerun()
 
 
 @guarded
-def _finished(stored: StoredRun, row: "st.delta_generator.DeltaGenerator") -> None:
+def _finished(stored: StoredRun, row: DeltaGenerator) -> None:
     st.subheader(literal(stored.record().name), anchor=False)
     run = page.ready(stored)
     with row:

@@ -53,7 +53,6 @@ def runs_table(runs: Sequence[StoredRun]) -> None:
         on_select=ticked,
         selection_mode="single-row",
         selection_default={"selection": {"rows": shown}},
-        height=min(36 * len(runs) + 38, 254),
     )
 
 

@@ -108,7 +108,8 @@ def _dataset_choice(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         key = f"dataset-{dataset.name}-{st.query_params.get('data')}"
         name = st.selectbox("Dataset", ready, key=key)
-        address.link("data", "More", "database")
+        if st.button("More", icon=":material/database:", help="Other datasets, and your own."):
+            address.go("data")
     if name != dataset.name:
         with progress_bar() as progress:
             address.put(data=shelve(load(name, progress=progress), name))

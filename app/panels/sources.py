@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from app.panels.importing import file_input, import_step
+from app.panels.importing import import_step
 from app.shell import address
 from app.widgets import show, text
+from app.widgets.files import empty_uploaders, file_input
 from app.widgets.progress import progress_bar
 from pxgl_core.data.built_in import BUILT_IN
 from pxgl_core.data.catalogue import search
@@ -60,7 +61,7 @@ def catalogue() -> None:
         show.table(
             found.round().rename(columns=lambda column: COLUMNS.get(column, column.capitalize())),
             "catalogue",
-            height=178,
+            lines=4,
             key=f"catalogue-{query}",
             on_select=ticked,
             selection_mode="single-row",
@@ -101,5 +102,5 @@ def _read(data: str, options: ImportOptions) -> None:
 def _use(dataset: Dataset, source: str) -> None:
     address.put(data=shelve(dataset, source))
     st.session_state["needs-target"] = None
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # empties the uploader
+    empty_uploaders()
     st.rerun()

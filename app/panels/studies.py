@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.panels.importing import typed_path
 from app.widgets import show, text
+from app.widgets.files import typed_path
 from app.widgets.progress import job
 from pxgl_core.data.catalogue import local_sets
 from pxgl_core.data.teaching import TEACHING_SETS
@@ -78,7 +78,7 @@ def _results(results: Results) -> None:
         metric = st.segmented_control(
             "Score", found, default=found[0], required=True, format_func=METRICS.__getitem__
         )
-        show.table(results.overview(metric), "study", height="content")
+        show.table(results.overview(metric), "study", lines=50)
         st.caption(
             "Mean ± standard deviation over folds and seeds, with the standard error in brackets."
         )

@@ -29,9 +29,9 @@ def bounds(run: Run) -> None:
         found = _bounds(run, graph, perturbation, seed)
         if found.applies:
             show.chart(drift_bounds_chart(found), "bounds")
-        text.aside(" ".join(found.sentences[3:]))
+        text.aside(" ".join(found.sentences[1:]))
     with headline:
-        text.finding(found.sentences[0], found.sentences[1:3])
+        text.finding(found.sentences[0])
 
 
 def stability(run: Run) -> None:

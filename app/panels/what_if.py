@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from app.panels.lab import KEY, compared, drift
+from app.panels.lab import KEY, drift
 from app.shell import cache
 from app.widgets import show, text
 from app.widgets.graphs import graph_picker
 from pxgl_core.explain.perturbation import edit
 from pxgl_core.figures import sentences
 from pxgl_core.figures.drawings import with_ring
+from pxgl_core.figures.robustness import response_pictures
 from pxgl_core.runs.run import Run
 
 MOST_LABELS = 500
@@ -60,7 +61,7 @@ def what_if(run: Run) -> None:
         text.finding(sentences.about_change(run, response) if edits != Edits() else untouched)
     left, right = st.columns([5, 3])
     with left:
-        after = compared(run, response)[1]
+        after = response_pictures(run, response, "Prediction")[1]
         show.board([with_ring(after, node)], "editor", height=360, on_click=clicked, editable=True)
         _node_tools(run, graph, edits, key)
         st.caption(KEY)

@@ -37,9 +37,8 @@ def sidebar() -> None:
     # Streamlit's own menu would drop the run from the address, so these are links of ours.
     with st.sidebar.container(key="menu"):
         for name, (title, icon) in PAGES.items():
-            target = f"views/{name}.py"
             st.page_link(
-                target,
+                f"views/{name}.py",
                 label=title,
                 icon=f":material/{icon}:",
                 query_params=address.kept(),

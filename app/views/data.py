@@ -6,7 +6,7 @@ from app.panels import dataset_overview, sources
 from app.shell import access, address, current, page
 from app.shell.guard import guarded
 from app.widgets import show, text
-from pxgl_core.figures.sentences import about_dataset
+from pxgl_core.figures.sentences import about_classes, about_dataset
 
 SOURCES = {
     "Teaching sets": sources.teaching,
@@ -17,7 +17,7 @@ SOURCES = {
 page.title("Data")
 dataset = current.dataset().dataset
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-    text.finding(about_dataset(dataset))
+    text.finding(about_dataset(dataset), about_classes(dataset))
     label = f"Train on {text.literal(dataset.name[:30])}"
     if access.is_owner() and st.button(label, type="primary", icon=":material/play_arrow:"):
         address.go("train")

@@ -14,7 +14,7 @@ from pxgl_core.figures import sentences
 from pxgl_core.figures.drawings import named_picture
 from pxgl_core.figures.embeddings import how_to_read, space_titles
 from pxgl_core.figures.tables import points_table
-from pxgl_core.figures.words import TERMS
+from pxgl_core.figures.words import TERMS, several
 
 run = page.needs_run("Embeddings")
 headline, unit = st.container(), "Fold" if run.config.supervised else "Seed"
@@ -55,7 +55,7 @@ maps.linked_plots(run, fold, method, planes, colour, large, selection)
 st.caption(how_to_read(spaces, len(run.dataset)), help=TERMS["Separation"])
 left, right = st.columns([3, 2], gap="medium")
 with left:
-    count = f"{len(selection):,} graph{'s' * (len(selection) != 1)} selected"
+    count = f"{several(len(selection), 'graph')} selected"
     with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
         st.subheader(count if len(selection) else "Nothing selected", anchor=False)
         exported = selection if len(selection) else spaces.graphs

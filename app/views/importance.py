@@ -6,13 +6,8 @@ from app.panels.remix import remix
 from app.panels.run_actions import report_button, shuffle_button
 from app.shell import address, page
 from app.widgets import patterns, show, text
-from pxgl_core.figures.importance import (
-    PANELS,
-    controls_chart,
-    evidence_chart,
-    overlap_chart,
-    ranked,
-)
+from pxgl_core.figures.importance import PANELS, evidence_chart, overlap_chart, ranked
+from pxgl_core.figures.scores import controls_chart
 from pxgl_core.figures.tables import evidence_table
 from pxgl_core.figures.words import TERMS, UNSUPERVISED, VERDICTS
 

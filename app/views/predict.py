@@ -6,16 +6,18 @@ import numpy as np
 import streamlit as st
 
 from app.panels.explained import explained, pushes
-from app.panels.importing import file_input, import_step, stamp
+from app.panels.importing import import_step
 from app.shell import access, cache, page
 from app.shell.guard import guarded
 from app.widgets import show, text
+from app.widgets.files import file_input, stamp
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.explain.attribution import Explanation
 from pxgl_core.explain.prediction import Predictions
 from pxgl_core.figures import sentences
 from pxgl_core.figures.drawings import neighbour_pictures
 from pxgl_core.figures.tables import graphs_table, notes_table
+from pxgl_core.figures.words import several
 from pxgl_core.runs.run import Run
 
 MOST_LISTED = 2000
@@ -56,10 +58,10 @@ def answer(run: Run, request: tuple[str | list[str], object, str]) -> None:
     new, table = predictions.counted.dataset, predictions.table
     with headline:
         text.finding(*sentences.about_predictions(predictions))
-    percent = [column for column in table if column.startswith("probability")]
-    show.table(table, "predictions", percent=percent, height=min(36 * len(table) + 38, 254))
+    percent = [column for column in table if column.startswith(("probability", "similarity"))]
+    show.table(table, "predictions", percent=percent, lines=6)
     if len(notes := notes_table(new)):
-        with st.expander(f"{len(notes):,} rows were skipped or changed"):
+        with st.expander(f"Skipped or changed: {several(len(notes), 'row')}"):
             show.table(notes, "prediction-notes")
     listed = range(min(len(new), MOST_LISTED))
     graph = (
@@ -103,8 +105,5 @@ else:
         help="Each is predicted by the model that held it out.",
     )
     show.table(
-        graphs_table(run, np.arange(len(run.dataset))),
-        "held-out",
-        percent=["Probability"],
-        height=290,
+        graphs_table(run, np.arange(len(run.dataset))), "held-out", percent=["Probability"], lines=7
     )

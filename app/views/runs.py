@@ -5,13 +5,14 @@ from app.panels.run_list import runs_table
 from app.shell import access, current, page
 from app.shell.guard import guarded
 from app.widgets import show, text
+from pxgl_core.figures.words import several
 
 
 def all_runs() -> None:
     runs, stored = current.runs(), current.stored_run()
     if runs:
         where = "on this machine" if access.is_owner() else "shared with you"
-        text.finding(f"{len(runs)} run{'s' * (len(runs) > 1)} {where}.")
+        text.finding(f"{several(len(runs), 'run')} {where}.")
         runs_table(runs)
     if stored:
         run_actions.actions(stored)

@@ -36,7 +36,7 @@ def one_graph(run: Run) -> None:
     )
     with headline:
         about = sentences.about_prediction(explanation, run.config.supervised)
-        text.finding(about, seen + sentences.doubts(run))
+        text.finding(about, seen + sentences.doubts(run) + sentences.about_classes(run.dataset))
     explained(explanation, run.id)
     left, right = st.columns(2, gap="large")
     with left:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.shell import access
 from app.widgets.text import literal
@@ -30,9 +31,7 @@ def progress_bar() -> Iterator[Progress]:
         place.empty()
 
 
-def bar(
-    stage: str, fraction: float, place: "st.delta_generator.DeltaGenerator | None" = None
-) -> None:
+def bar(stage: str, fraction: float, place: DeltaGenerator | None = None) -> None:
     (place or st).progress(min(max(fraction, 0.0), 1.0), literal(stage))
 
 
@@ -44,14 +43,13 @@ def training_status(stored: StoredRun, folds_shown: int) -> Status:
         st.rerun()
     if not status.active or status.folds_done != folds_shown:
         st.rerun()
-    left = status.seconds_left
-    if left is not None:
+    notes = [status.stage]
+    if (left := status.seconds_left) is not None:
         time = f"{left / 60:.0f} minutes" if left > 100 else f"{max(left, 2):.0f} seconds"
-    ready = f" · showing the {folds_shown} finished so far" * bool(folds_shown)
-    bar(
-        status.stage + (f" · about {time} left" if left is not None else "") + ready,
-        status.fraction,
-    )
+        notes.append(f"about {time} left")
+    if folds_shown:
+        notes.append(f"showing the {folds_shown} finished so far")
+    bar(" · ".join(notes), status.fraction)
     return status
 
 

@@ -15,6 +15,7 @@ from pxgl_core.figures.picture import Picture
 from pxgl_core.spreadsheet import to_csv
 
 MOST_ROWS = 2000  # on the page; the download has them all
+ROW_HEIGHT = 33  # Streamlit's, at the theme's font size
 
 
 def chart(figure: go.Figure, name: str, tools: Sequence[str] = (), **settings: Any) -> None:
@@ -28,7 +29,9 @@ def chart(figure: go.Figure, name: str, tools: Sequence[str] = (), **settings: A
     st.plotly_chart(figure, key=name, config=config | settings, alt=name.replace("-", " "))
 
 
-def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **options: Any) -> None:
+def table(
+    rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), lines: int = 10, **options: Any
+) -> None:
     formats = {
         column: st.column_config.NumberColumn(format="%.3g" if "p (" in column else "%.3f")
         for column in rows.select_dtypes("float")
@@ -38,8 +41,14 @@ def table(rows: pd.DataFrame, name: str, *, percent: Sequence[str] = (), **optio
         column: st.column_config.NumberColumn(format="percent", step=0.001) for column in percent
     }
     shown = rows.head(MOST_ROWS).round(dict.fromkeys(percent, 3))  # the format would truncate
-    st.dataframe(shown, hide_index=True, column_config=formats, placeholder="", **options)
+    grid(shown, lines, column_config=formats, **options)
     download(lambda: rows, name, f"Download all {len(rows):,} rows" * (len(rows) > MOST_ROWS))
+
+
+def grid(rows: pd.DataFrame, lines: int, **options: Any) -> None:
+    """Beyond `lines` rows it scrolls, which half a row shows."""
+    height: Any = "content" if len(rows) <= lines else int(ROW_HEIGHT * (lines + 1.5))
+    st.dataframe(rows, height=height, hide_index=True, placeholder="", **options)
 
 
 def download(rows: Callable[[], pd.DataFrame], name: str, label: str = "") -> None:
@@ -83,7 +92,10 @@ def board(
 
 
 def tabs(names: Sequence[str], key: str) -> str:
-    """The open tab. Only its content is computed, and the address remembers it."""
+    """The open tab. Only its content is computed, and the address remembers it.
+
+    Streamlit's `bind="query-params"` would keep links and callbacks from opening a tab.
+    """
     asked, widget = st.query_params.get(key, ""), f"tabs-{key}"
     name = st.session_state[widget] = asked if asked in names else names[0]
     st.tabs(

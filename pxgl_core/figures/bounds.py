@@ -44,7 +44,7 @@ def _dots(rows: list[Row], title: str) -> go.Figure:
         "mode": "markers+text",
         "x": [min(value, 10**high) if value > 0 else 10**low for value in values],
         "y": list(range(len(rows))),
-        "text": [f"  {value:.3g}" for value in values],
+        "text": [f"  {value:,.0f}" if 100 <= value < 1e6 else f"  {value:.3g}" for value in values],
         "textposition": "middle right",
         "marker": {
             "color": colours,

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.figures import theme
 from pxgl_core.figures.colours import ACCENT, class_colour
+from pxgl_core.figures.words import class_label
 
 MOST_CLASSES = 10
 BINS = 30
@@ -25,12 +26,12 @@ def class_sizes_chart(dataset: Dataset) -> go.Figure:
         "texttemplate": "%{x:,}",
         "hoverinfo": "skip",
     }
-    rows = theme.named_rows([dataset.class_names[number] for number in shown])
+    rows = theme.named_rows([class_label(dataset.class_names[number]) for number in shown])
     return theme.chart([bars], 250, xaxis=theme.axis("Graphs", showgrid=True), yaxis=rows)
 
 
 def graph_sizes_chart(dataset: Dataset) -> go.Figure:
-    sizes, names = dataset.node_counts, dataset.class_names
+    sizes, names = dataset.node_counts, list(map(class_label, dataset.class_names))
     step = max(-(-int(np.ptp(sizes)) // BINS), 1)
     edges = np.arange(sizes.min(), sizes.max() + step + 1, step) - 0.5
     if 0 < len(names) <= MOST_CLASSES:

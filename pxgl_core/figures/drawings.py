@@ -12,7 +12,7 @@ from pxgl_core.figures.icons import icon_uri
 from pxgl_core.figures.layout import excerpt, place
 from pxgl_core.figures.molecules import atom_positions, molecule_uri
 from pxgl_core.figures.picture import Edge, Node, Picture
-from pxgl_core.figures.words import subgraph_title
+from pxgl_core.figures.words import class_label, subgraph_title
 from pxgl_core.patterns.describe import Subgraph
 from pxgl_core.patterns.pattern import Pattern
 
@@ -72,7 +72,7 @@ def named_picture(
     return replace(
         graph_picture(dataset, graph, marks, most=SMALL_NODES, chemical=True),
         caption=dataset.graph_names[graph],
-        note=dataset.class_names[target] if target >= 0 else "",
+        note=class_label(dataset.class_names[target]) if target >= 0 else "",
         colour=colours.class_colour(target) if target >= 0 else "",
         value=str(graph),
         chosen=chosen,

@@ -12,12 +12,11 @@ from pxgl_core.figures.colours import ACCENT, GREY, pattern_colour, push_colours
 from pxgl_core.figures.picture import Picture
 from pxgl_core.figures.words import amount, subgraph_title
 from pxgl_core.patterns.counted import Counted
-from pxgl_core.patterns.describe import describe
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.patterns.places import Places, places_in
 
 MOST_LIT = 40  # occurrences; more would light the whole of a dense graph
-FEW_LIT = 3  # in a thumbnail
+FEW_LIT = 3  # in a thumbnail, unless the claim is that a graph holds more
 
 
 def pattern_named(counted: Counted, name: str) -> Pattern:
@@ -65,7 +64,7 @@ def occurrences_picture(
     places = explanation.places[counted.patterns.index(pattern)]
     found = places.of(row["column"])
     shown = found[:MOST_LIT] if only is None else found[only : only + 1]
-    marks = _lit(places, shown, explanation.edges, pattern)
+    marks = lit_places(places, shown, explanation.edges, pattern)
     picture = drawings.graph_picture(counted.dataset, explanation.graph, marks, chemical=chemical)
     total = f"{'' if row['exact'] else 'about '}{amount(row['count'])}"
     note = f"{len(shown)} of {total} occurrence{'s' * (total != '1')} lit"
@@ -74,54 +73,24 @@ def occurrences_picture(
     )
 
 
-def holder_picture(counted: Counted, graph: int, row: pd.Series) -> Picture:
-    """A named thumbnail of a graph, with a subgraph lit in it."""
-    pattern = pattern_named(counted, row["pattern"])
+def holder_pictures(
+    counted: Counted, holders: np.ndarray, row: pd.Series, most: int
+) -> list[Picture]:
+    """Thumbnails of a subgraph lit in graphs that hold it, first those that can be drawn whole."""
+    pattern, dataset = pattern_named(counted, row["pattern"]), counted.dataset
     alone = replace(counted, patterns=(pattern,), censuses=(counted[pattern.name],))
-    (places,), edges = places_in(alone, graph), counted.dataset.subset([graph]).edge_list()[0]
-    marks = _lit(places, places.of(row["column"])[:FEW_LIT], edges, pattern)
-    return drawings.named_picture(counted.dataset, graph, marks=marks)
+    excess = (dataset.node_counts[holders] - drawings.SMALL_NODES).clip(0)
+    lit, pictures = int(np.clip(row["at_least"], FEW_LIT, MOST_LIT)), []
+    for graph in holders[np.argsort(excess, kind="stable")[:most]].tolist():
+        (places,), edges = places_in(alone, graph), dataset.subset([graph]).edge_list()[0]
+        marks = lit_places(places, places.of(row["column"])[:lit], edges, pattern)
+        pictures.append(drawings.named_picture(dataset, graph, marks=marks))
+    return pictures
 
 
-def census_pictures(
-    counted: Counted, name: str, clicked: str | None
-) -> tuple[Picture, list[Picture]]:
-    """For a census of one graph: the graph with one occurrence lit, and a pattern's shapes."""
-    pattern, census = pattern_named(counted, name), counted[name]
-    m, counts = counted.patterns.index(pattern), census.counts.toarray()[0]
-    columns = sorted(
-        np.flatnonzero(census.is_shape).tolist(), key=lambda c: (census.sizes[c], -counts[c])
-    )
-    lit = next((c for c in columns if address(name, c) == clicked), columns[0])
-    shapes = [
-        replace(
-            drawings.subgraph_picture(describe(counted, m, column), pattern, counted.dataset),
-            note=f"count {counts[column]:,.0f}",
-            value=address(name, column),
-            chosen=column == lit,
-        )
-        for column in columns
-    ]
-    places, edges = places_in(counted, 0)[m], counted.dataset.edge_list()[0]
-    whole = drawings.graph_picture(
-        counted.dataset, 0, _lit(places, places.of(lit)[:1], edges, pattern)
-    )
-    caption = f"{pattern.title}: {census.totals[0]:,.0f} in this graph"
-    return replace(whole, caption=caption, note="One is lit. Click a shape to see another."), shapes
-
-
-def largest_picture(counted: Counted, graph: int, name: str | None) -> Picture:
-    """A graph with its class, and with one of the largest occurrences of a pattern lit."""
-    if name is None:
-        return replace(drawings.named_picture(counted.dataset, graph), caption="")
-    pattern, edges = pattern_named(counted, name), counted.dataset.subset([graph]).edge_list()[0]
-    places = places_in(counted, graph)[counted.patterns.index(pattern)]
-    marks = _lit(places, np.argsort(-np.diff(places.edges.indptr))[:1], edges, pattern)
-    count = f"{pattern.title}: {counted[name].totals[graph]:,.0f}"
-    return replace(drawings.named_picture(counted.dataset, graph, marks=marks), caption=count)
-
-
-def _lit(places: Places, shown: np.ndarray, edges: np.ndarray, pattern: Pattern) -> drawings.Marks:
+def lit_places(
+    places: Places, shown: np.ndarray, edges: np.ndarray, pattern: Pattern
+) -> drawings.Marks:
     nodes, links = places.covered(shown)
     # The first occurrence leads, so that it is whole in the excerpt of a large graph.
     nodes = np.concatenate([places.covered(shown[:1])[0], nodes])
@@ -159,7 +128,7 @@ def faithfulness_chart(check: pd.DataFrame, outcome: str) -> go.Figure:
         330,
         xaxis=theme.axis("Subgraphs cut out", dtick=1),
         yaxis=theme.axis(
-            f"Probability of {theme.plain(outcome, 24)}", tickformat=".0%", range=[-0.03, 1.03]
+            f"Probability of “{theme.plain(outcome, 24)}”", tickformat=".0%", range=[-0.03, 1.03]
         ),
         showlegend=True,
     )

@@ -7,10 +7,8 @@ from numpy.typing import ArrayLike
 
 from pxgl_core.explain.importance import Evidence
 from pxgl_core.figures import theme
-from pxgl_core.figures.colours import ACCENT, FAINT, GREY
-from pxgl_core.figures.sentences import controls_axis, predictor_names
+from pxgl_core.figures.colours import GREY
 from pxgl_core.patterns.pattern import Pattern
-from pxgl_core.runs.run import Run
 
 PANELS = {
     "lambda": ("Pattern weight (λ)", ".2f"),
@@ -37,7 +35,7 @@ def evidence_chart(
     table = table.select_dtypes("number").where(table["lambda"] > 0)
     traces, layout, notes, lines = [], theme.pattern_rows(patterns), [], []
     for n, (column, domain) in enumerate(zip(panels, theme.side_by_side(len(panels)), strict=True)):
-        (title, shown), on = PANELS[column], f"x{n + 1 if n else ''}"
+        (title, shown), on = PANELS[column], f"x{theme.suffix(n)}"
         layout[f"xaxis{on[1:]}"] = theme.axis(domain=domain, showgrid=True, nticks=5, tickangle=0)
         notes.append(theme.heading(f"<b>{title}</b>", domain[0]))
         traces.append(theme.pattern_bars(patterns, table[column], shown, xaxis=on))
@@ -76,37 +74,6 @@ def _reference(x: float, on: str, dash: str = "dot") -> theme.Spec:
     return span | {"line": {"color": GREY, "width": 1, "dash": dash}}
 
 
-def scores_chart(names: list[str], scores: pd.DataFrame, title: str) -> go.Figure:
-    """`scores` has the columns mean, low and high. The first row is the model's."""
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": list(scores["mean"]),
-        "y": list(range(len(names))),
-        "width": 0.62,
-        "marker": {"color": [ACCENT, *[FAINT] * (len(names) - 1)]},
-        "error_x": theme.interval(scores["mean"], scores["low"], scores["high"]),
-        "texttemplate": " %{x:.1%}",
-        "textposition": "auto",
-        "insidetextfont": {"color": ["white", *["#1C2530"] * (len(names) - 1)]},
-        "insidetextanchor": "start",
-        "hoverinfo": "skip",
-    }
-    return theme.chart(
-        [bars],
-        theme.ROW_HEIGHT * len(names) + 70,
-        xaxis=theme.axis(title, tickformat=".0%", range=[0, 1.02], showgrid=True),
-        yaxis=theme.named_rows(names),
-        margin=theme.UNTITLED,
-    )
-
-
-def controls_chart(run: Run) -> go.Figure:
-    scores = run.evidence.controls[["accuracy", "accuracy_low", "accuracy_high"]]
-    names = [predictor_names(run)[name] for name in scores.index]
-    return scores_chart(names, scores.set_axis(["mean", "low", "high"], axis=1), controls_axis(run))
-
-
 def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:
     present = [pattern for pattern in patterns if pattern.name in evidence.overlap.index]
     names = [pattern.name for pattern in present]
@@ -131,11 +98,11 @@ def overlap_chart(evidence: Evidence, patterns: list[Pattern]) -> go.Figure:
 
 def values_chart(patterns: list[Pattern], values: ArrayLike, title: str, shown: str) -> go.Figure:
     """One labelled bar per pattern."""
-    labels = {"texttemplate": f"%{{x:{shown}}}", "textposition": "auto", "textangle": 0}
+    labels = {"texttemplate": f"%{{x:{shown}}}", "textposition": "outside", "cliponaxis": False}
     bars = theme.pattern_bars(patterns, values, shown, **labels)
     across = theme.axis(title, showgrid=True, tickformat=".0%" if "%" in shown else None)
     low, high = np.asarray(values).min(initial=0), np.asarray(values).max(initial=0)
-    room = 0.12 * (high - low) or 1  # for the labels of short bars
+    room = 0.2 * (high - low) or 1  # for the labels
     across["range"] = [low - room * (low < 0), high + room]
     layout: theme.Spec = theme.pattern_rows(patterns) | {"margin": theme.UNTITLED}
     return theme.chart([bars], xaxis=across, **layout)
@@ -148,7 +115,7 @@ def weights_comparison(
     traces, layout, notes = [], theme.pattern_rows(patterns), []
     domains = theme.side_by_side(len(tables))
     for n, (name, table, domain) in enumerate(zip(names, tables, domains, strict=True)):
-        rows, on = table.reindex([pattern.name for pattern in patterns]), str(n + 1 if n else "")
+        rows, on = table.reindex([pattern.name for pattern in patterns]), theme.suffix(n)
         if column == "lambda":
             spread = theme.SPREAD | {"array": list(rows["lambda_std"])}
         else:

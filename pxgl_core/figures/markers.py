@@ -9,7 +9,7 @@ import pandas as pd
 from pxgl_core.explain.colouring import Colouring
 from pxgl_core.figures import theme
 from pxgl_core.figures.colours import class_colour
-from pxgl_core.figures.words import amount
+from pxgl_core.figures.words import amount, class_label
 
 SHADES = ["#5B4BB7", "#2C8FB5", "#3FBF86", "#E9D52B"]
 
@@ -90,6 +90,7 @@ def colour_axis(colouring: Colouring) -> theme.Spec:
 def legend(colouring: Colouring) -> list[theme.Spec]:
     blank = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
     return [
-        blank | {"name": theme.plain(name), "marker": {"color": class_colour(n), "size": 10}}
+        blank
+        | {"name": theme.plain(class_label(name)), "marker": {"color": class_colour(n), "size": 10}}
         for n, name in enumerate(colouring.names[:10])
     ]

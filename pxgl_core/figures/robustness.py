@@ -1,12 +1,33 @@
-"""Charts of what a run does with changed graphs."""
+"""Pictures and charts of what a run does with changed graphs."""
+
+from dataclasses import replace
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from pxgl_core.explain.robustness import Response
 from pxgl_core.figures import theme
-from pxgl_core.figures.colours import ACCENT, FAINT, GREY
+from pxgl_core.figures.colours import ACCENT, FAINT, GREY, class_colour
+from pxgl_core.figures.drawings import before_and_after
+from pxgl_core.figures.picture import Picture
+from pxgl_core.figures.words import chance, class_label
 from pxgl_core.patterns.pattern import Pattern
+from pxgl_core.training.trained import Trained
+
+
+def response_pictures(trained: Trained, response: Response, after: str = "After") -> list[Picture]:
+    """One graph before and after, each with its prediction."""
+    pictures = before_and_after(trained.dataset.subset(response.graphs), response.changed.dataset)
+    chances = response.before[0], response.after[0]
+    return [
+        replace(
+            picture,
+            caption=name,
+            note=f"{class_label(trained.outcomes[own.argmax()])} ({chance(own.max())})",
+            colour=class_colour(int(own.argmax())),
+        )
+        for picture, name, own in zip(pictures, ("Before", after), chances, strict=True)
+    ]
 
 
 def drift_chart(response: Response, floor: Response, patterns: tuple[Pattern, ...]) -> go.Figure:
@@ -57,10 +78,7 @@ def curves_chart(curve: pd.DataFrame, floor: Response, score: str, change: str) 
     traces, layout, notes = [], {}, []
     domains = theme.side_by_side(len(panels), gap=0.06)
     for n, ((column, title), domain) in enumerate(zip(panels.items(), domains, strict=True)):
-        found, on = (
-            curve.groupby("strength")[column].agg(["mean", "min", "max"]),
-            n + 1 if n else "",
-        )
+        found, on = curve.groupby("strength")[column].agg(["mean", "min", "max"]), theme.suffix(n)
         axes, level = {"xaxis": f"x{on}", "yaxis": f"y{on}"}, getattr(floor, column)
         dashes = {"color": GREY, "dash": "dash", "width": 1.5}
         traces += [

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pxgl_core.data.dataset import Dataset
+from pxgl_core.data.teaching import TEACHING_SETS
 from pxgl_core.explain.attribution import Explanation
 from pxgl_core.explain.bootstrap import LEVEL
 from pxgl_core.explain.importance import MATTERS
 from pxgl_core.explain.prediction import Predictions
 from pxgl_core.explain.robustness import Response
-from pxgl_core.figures.words import PREDICTORS, chance, subgraph_title
+from pxgl_core.figures.words import METRICS, PREDICTORS, chance, several, subgraph_title
 from pxgl_core.runs.compare import changed_verdicts, same_test
 from pxgl_core.runs.run import Run
 from pxgl_core.training.trained import Trained
@@ -31,12 +32,22 @@ def score_name(trained: Trained) -> str:
 def about_dataset(dataset: Dataset) -> str:
     things, parts = ("molecules", "atoms") if dataset.smiles else ("graphs", "nodes")
     count = len(dataset.class_names)
-    classes = f"in {count} class{'es' * (count > 1)}" if count else "without classes"
+    classes = f"in {several(count, 'class')}" if count else "without classes"
     classes += f" of “{dataset.target_column}”" * bool(dataset.target_column)
     return (
         f"{dataset.name} holds {len(dataset):,} {things} {classes}, typically of "
         f"{np.median(dataset.node_counts):,.0f} {parts}."
     )
+
+
+def about_classes(dataset: Dataset) -> list[str]:
+    """The names of a teaching set's classes, where they could be taken too literally."""
+    recipe = TEACHING_SETS.get(dataset.name)
+    if not recipe or len(recipe.plants) != 1 or recipe.class_names != dataset.class_names:
+        return []
+    without, planted = recipe.class_names
+    meaning = f"“{without.capitalize()}” means only that the planted {planted} is missing."
+    return [f"{recipe.description} {meaning}"]
 
 
 def about_separation(trained: Trained, separation: Mapping[str, float]) -> str:
@@ -142,10 +153,10 @@ def about_change(trained: Trained, response: Response) -> str:
 
 def about_response(trained: Trained, response: Response) -> str:
     """For the response of many graphs."""
-    sentence = f"{response.flipped:.0%} of {len(response.graphs):,} predictions flip"
+    sentence = f"On {len(response.graphs):,} graphs, {response.flipped:.0%} of the predictions flip"
     if trained.config.supervised:
         sentence += (
-            f", and on those graphs {score_name(trained).lower()} goes from "
+            f" and {score_name(trained).lower()} goes from "
             f"{response.accuracy_before:.0%} to {response.accuracy:.0%}"
         )
     old, new = (
@@ -191,7 +202,7 @@ def about_predictions(predictions: Predictions) -> tuple[str, list[str]]:
         headline = f"{graph_name(new, 0)} is predicted to be “{labels[0]}” ({sure})."
         notes = ["It is unlike the graphs that the model learned from."] * int(odd)
     else:
-        counts = ", ".join(f"{n:,} “{label}”" for label, n in Counter(labels).most_common(4))
+        counts = ", ".join(f"{n:,} as “{label}”" for label, n in Counter(labels).most_common(4))
         headline = f"{len(new):,} graphs were scored: {counts}."
         notes = [f"Unlike the graphs that the model learned from: {odd:,}."] * bool(odd)
     trained = predictions.trained
@@ -219,3 +230,24 @@ def about_comparison(runs: Sequence[Run], titles: Sequence[str]) -> tuple[str, l
     leader = titles[int(np.argmax(scores))]
     best = f"On the same folds, {leader} is the most accurate: {max(scores):.1%}."
     return headline, [best]
+
+
+def about_baselines(scored: pd.DataFrame, metric: str) -> str:
+    """The first row is the run's."""
+    if len(scored) < 2:
+        return "How does this run compare with other models on the same folds?"
+    own, best = scored.iloc[0], scored.iloc[1:].nlargest(1, metric).iloc[0]
+    return (
+        f"{METRICS[metric]}: {own[metric]:.1%} for this run, and {best[metric]:.1%} for the best "
+        f"baseline, {best['title']}."
+    )
+
+
+def about_pushes(explanation: Explanation) -> str:
+    held, lacking, attributes = explanation.patterns[["subgraphs", "lacking", "attributes"]].sum()
+    also = f", its nodes' attributes {attributes:+.2f}" if attributes else ""
+    return (
+        f"Toward “{explanation.prediction}”, an average graph scores {explanation.baseline:+.2f}. "
+        f"The subgraphs this one has add {held:+.2f}{also}, and those it lacks {lacking:+.2f}. "
+        f"That makes {explanation.score:+.2f}."
+    )

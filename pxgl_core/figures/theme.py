@@ -50,6 +50,11 @@ def heading(text: str, x: float, y: float = 1) -> Spec:
     return place | {"text": text, "x": x, "y": y, "showarrow": False, "align": "left"}
 
 
+def suffix(panel: int) -> str:
+    """Plotly names the panels' axes x, x2, x3 and so on."""
+    return str(panel + 1) if panel else ""
+
+
 def side_by_side(count: int, gap: float = 0.04) -> list[list[float]]:
     """The horizontal domains of equal panels."""
     width = (1 - gap * (count - 1)) / count

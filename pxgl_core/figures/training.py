@@ -23,7 +23,7 @@ def history_chart(history: object, patterns: tuple[Pattern, ...]) -> go.Figure:
     panels.append(("Pattern weights (λ)", weights, ""))
     traces, layout, notes = [], {}, []
     for n, domain in enumerate(theme.side_by_side(len(panels), gap=0.09)):
-        (title, lines, shown), on = panels[n], str(n + 1 if n else "")
+        (title, lines, shown), on = panels[n], theme.suffix(n)
         traces += [line | {"xaxis": f"x{on}", "yaxis": f"y{on}", "mode": mode} for line in lines]
         layout[f"xaxis{on}"] = theme.axis("Step", domain=domain, anchor=f"y{on}", tickangle=0)
         layout[f"yaxis{on}"] = theme.axis(anchor=f"x{on}", tickformat=shown)

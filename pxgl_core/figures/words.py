@@ -9,6 +9,7 @@ from pxgl_core.patterns.families import FAMILIES
 from pxgl_core.patterns.pattern import CUSTOM, Pattern
 
 LONGEST_NAME = 22
+DEGREE = "deg "  # begins each label of a dataset whose nodes are labelled by degree
 METHODS = {"gnn": "Neural network (GNN)", "egk": "Kernel (EGK)"}
 PREDICTORS = {
     "model": "This model",
@@ -76,6 +77,8 @@ def definition(pattern: Pattern) -> str:
 def subgraph_title(subgraph: Subgraph) -> str:
     """Its name, unless that is hard to read beside a drawing: then its shape and its labels."""
     name = subgraph.name
+    if subgraph.depth == 0 and subgraph.labels[0]:  # "node 0" would pass for a node's number
+        return f"node labelled {subgraph.labels[0]}"
     if not any(subgraph.labels) or subgraph.depth is not None:
         return name.partition(": ")[0]
     if len(name) <= LONGEST_NAME and not set(name) & set("{["):
@@ -85,9 +88,22 @@ def subgraph_title(subgraph: Subgraph) -> str:
         labels=("",) * len(subgraph.nodes),
         edges=tuple((a, b, "") for a, b, _ in subgraph.edges),
     )
-    labels = (f"{n} × " * (n > 1) + label for label, n in Counter(subgraph.labels).most_common())
+    tally = Counter(subgraph.labels).most_common()
+    labels = ", ".join(f"{n} × " * (n > 1) + label for label, n in tally)
+    if all(label.startswith(DEGREE) for label in subgraph.labels):
+        labels = "degrees " + labels.replace(DEGREE, "")
     aromatic = all(bond == "aromatic" for *_, bond in subgraph.edges)
-    return f"{'aromatic ' * aromatic}{subgraph_title(bare)} ({', '.join(labels)})"
+    return f"{'aromatic ' * aromatic}{subgraph_title(bare)} ({labels})"
+
+
+def several(count: int, noun: str) -> str:
+    """Such as `1 graph` or `1,250 classes`."""
+    return f"{count:,} {noun}" + ("es" if noun.endswith("s") else "s") * (count != 1)
+
+
+def class_label(name: str) -> str:
+    """For a class that stands alone, where a bare 1 would say nothing."""
+    return f"class {name}" if name.lstrip("-").isdecimal() else name
 
 
 def amount(count: float) -> str:
@@ -102,13 +118,9 @@ def amount(count: float) -> str:
 
 def chance(probability: float) -> str:
     """No model is certain, so a probability is never rounded to 100%."""
-    return (
-        "over 99%"
-        if probability >= 0.995
-        else "under 1%"
-        if probability < 0.005
-        else f"{probability:.0%}"
-    )
+    if probability >= 0.995:
+        return "over 99%"
+    return "under 1%" if probability < 0.005 else f"{probability:.0%}"
 
 
 def kind_of(config: Config) -> str:

@@ -1,6 +1,8 @@
 import pytest
 
+import pxgl_core as pxgl
 from pxgl_core.data.download import download
+from pxgl_core.runs.shelf import shelve
 from tests.app.runs import finding, labelled, open_page, rerun
 
 
@@ -15,6 +17,7 @@ def test_a_teaching_set_takes_a_size_and_noise_and_survives_a_refresh(runs):
     app.select_slider[0].set_value(100)
     app = rerun(labelled(app.button, "Use this dataset").click())
     assert "planted-star holds 100 graphs" in finding(app)
+    assert "“No star” means only that the planted star is missing" in finding(app)
     key = app.query_params["data"]
     again = open_page("train", runs["gnn"], data=key if isinstance(key, str) else key[0])
     assert "Ready to train on planted-star" in finding(again)
@@ -56,3 +59,11 @@ def test_a_missing_or_unreadable_file_gets_a_message(runs, tmp_path, content):
     if content is not None:
         (tmp_path / "bad.csv").write_bytes(content)
     assert "bad" in at_path(runs["gnn"], tmp_path / "bad.csv").warning[0].value
+
+
+def test_datasets_of_one_name_share_no_results(runs):
+    shown = set()
+    for seed in (1, 2):
+        key = shelve(pxgl.generate("planted-star", graphs=20, seed=seed))
+        shown.add(open_page("data", runs["gnn"], data=key).get("iframe")[0].proto.srcdoc)
+    assert len(shown) == 2

@@ -112,6 +112,10 @@ def test_the_shuffled_control_is_one_click(runs, started):
     ]
     assert any("With shuffled classes the same training reaches" in text for text in texts)
     assert "is noise" in finding(open_page("subgraphs", control))
+    app = open_page("train", control)
+    assert labelled(app.selectbox, "Dataset").value == "planted-cycle"
+    rerun(labelled(app.button, "Train").click())
+    assert list(find_run(started[-1]).plan().dataset.targets) == list(runs["gnn"].dataset.targets)
 
 
 def test_baselines_train_in_a_worker(spare):

@@ -126,6 +126,8 @@ def test_subgraphs_and_numbers_are_put_in_plain_words():
     )
     assert subgraph_title(ring) == "aromatic ring of 6 (5 × C, N)"
     assert subgraph_title(Subgraph(0, (0, 1), ("C", "O"), ((0, 1, "double"),))) == "C=O"
+    degrees = Subgraph(0, (0, 1, 2), ("deg 1", "deg 65–128", "deg 1"), ((0, 1, ""), (1, 2, "")))
+    assert subgraph_title(degrees) == "path of 3 (degrees 2 × 1, 65–128)"
     assert list(map(amount, [7, 9999, 12_400, 2.5e6, 8.2e10])) == [
         "7",
         "9,999",
