@@ -64,9 +64,8 @@ def serve(
         # Otherwise a web page could reach this server through a name that it points here.
         options += [f"--server.allowedHosts={name}" for name in {*LOOPBACK_NAMES, host}]
     _move_to_dashboard()
-    import_module(
-        "pxgl_core.figures.report"
-    )  # most of what pages need, so the first paints at once
+    # Most of what pages need, so that the first paints at once.
+    import_module("pxgl_core.figures.report")
     headless = no_browser or sharing.is_room(host)
     streamlit(["run", "app/server.py", *options, f"--server.headless={headless}"])
 

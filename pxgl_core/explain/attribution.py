@@ -25,6 +25,7 @@ class Explanation:
     what comes from subgraphs that the graph lacks. The first two are carried to the nodes.
     """
 
+    models: Sequence[Model]  # whose mean is explained
     counted: Counted
     graph: int
     outcomes: tuple[str, ...]
@@ -35,7 +36,6 @@ class Explanation:
     pattern_scores: np.ndarray
     subgraph_scores: tuple[np.ndarray, ...]  # per pattern, as its row in the census
     attribute_scores: np.ndarray  # [patterns, nodes]
-    places: tuple[Places, ...]
     held_out: bool = True  # False if the model had this graph in training
 
     def __repr__(self) -> str:
@@ -48,6 +48,10 @@ class Explanation:
     def row(self, m: int) -> tuple[np.ndarray, np.ndarray]:
         """The columns and counts of the graph's subgraphs of pattern `m`."""
         return _row(self.counted, m, self.graph)
+
+    @cached_property
+    def places(self) -> list[Places]:
+        return places_in(self.counted, self.graph)
 
     @cached_property
     def patterns(self) -> pd.DataFrame:
@@ -133,6 +137,7 @@ def explain_graphs(
         ]
         ends, totals, attributes, *subgraphs = (np.mean(x, 0) for x in zip(*splits, strict=True))
         yield Explanation(
+            models,
             counted,
             graph,
             outcomes,
@@ -143,7 +148,6 @@ def explain_graphs(
             pattern_scores=totals,
             subgraph_scores=tuple(subgraphs),
             attribute_scores=attributes,
-            places=tuple(places_in(counted, graph)),
         )
 
 

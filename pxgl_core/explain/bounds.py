@@ -65,11 +65,12 @@ def drift_bounds(
     sample = np.random.default_rng(0).permutation(held_out)[:DIAMETER_GRAPHS]
     diameter = float(pdist(sample).max(initial=0))
     sentences = (
+        _verdict(drift, derived, theorem, diameter),
+        f"The bound derived for this network is {_judged(derived, drift, diameter)}",
+        f"The paper's Theorem 5.1 gives {_judged(theorem, drift, diameter)}",
         f"With its subgraphs held in place, g moved by {drift:.3g}. Counted afresh, the graph "
         f"moved by {recounted:.3g}. Held-out graphs lie up to {diameter:.3g} apart. These are "
         "plain distances, not divided by the spread as drift is elsewhere.",
-        f"The bound derived for this network is {_judged(derived, drift, diameter)}",
-        f"The paper's Theorem 5.1 gives {_judged(theorem, drift, diameter)}",
         *_limits(trained, encoder),
     )
     return DriftBounds(graph, True, sentences, drift, derived, theorem, recounted, diameter)
@@ -117,8 +118,26 @@ def carry_over(subgraphs: Subgraphs, before: Dataset, after: Dataset) -> Subgrap
     )
 
 
+def _verdict(drift: float, derived: float, theorem: float, diameter: float) -> str:
+    def standing(bound: float) -> str:
+        if _fails(bound, drift, diameter):
+            return "does not hold"
+        return "is vacuous" if bound > diameter else "holds"
+
+    ours, papers = standing(derived), standing(theorem)
+    if not derived and not theorem:
+        return "The change reaches nothing that the bounds cover, so both are zero."
+    if ours == papers == "is vacuous":
+        return "Both bounds are vacuous here: they are too loose to rule anything out."
+    return f"Here the bound derived for this network {ours}, and the paper's theorem {papers}."
+
+
+def _fails(bound: float, drift: float, diameter: float) -> bool:
+    return drift > bound + ROUNDING * diameter
+
+
 def _judged(bound: float, drift: float, diameter: float) -> str:
-    if drift > bound + ROUNDING * diameter:
+    if _fails(bound, drift, diameter):
         return f"{bound:.3g}, less than g moved: here it does not hold."
     text = f"{bound:.3g}"
     if drift > ROUNDING * diameter:

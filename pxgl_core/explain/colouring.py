@@ -33,10 +33,8 @@ def colouring(trained: Trained, choice: str) -> Colouring:
     if choice.startswith(COUNT):
         titles = [COUNT + pattern.title for pattern in trained.config.patterns]
         return Colouring(np.log1p(trained.counted.censuses[titles.index(choice)].totals))
-    predicted, unknown = (
-        np.nan_to_num(trained.probabilities).argmax(1),
-        trained.holder == NEVER_HELD_OUT,
-    )
+    predicted = np.nan_to_num(trained.probabilities).argmax(axis=1)
+    unknown = trained.holder == NEVER_HELD_OUT
     if choice == "Error":
         return Colouring(np.where(unknown, -1, predicted != dataset.targets), ("right", "wrong"))
     return Colouring(np.where(unknown, -1, predicted), trained.outcomes)

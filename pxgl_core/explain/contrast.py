@@ -70,7 +70,9 @@ def distinctive_subgraphs(
     wanted = [m for m, p in enumerate(counted.patterns) if patterns is None or p.name in patterns]
     if not (all(sizes) and wanted):
         return pd.DataFrame(columns=COLUMNS)
-    tested = pd.concat([_candidates(counted, m, chosen, rest) for m in wanted])
+    labels = counted.dataset.node_labels
+    surprise = np.log(len(labels) / np.bincount(labels).clip(1))
+    tested = pd.concat([_candidates(counted, m, chosen, rest, surprise) for m in wanted])
     # Ties go to the narrower pattern, then to the bare shape.
     ranked = tested[tested["worth"] > 0].sort_values(
         ["worth", "breadth", "labelled"], ascending=[False, True, True]
@@ -114,7 +116,9 @@ def _holders(counted: Counted, candidates: pd.DataFrame) -> np.ndarray:
     return holders
 
 
-def _candidates(counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray) -> pd.DataFrame:
+def _candidates(
+    counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray, surprise: np.ndarray
+) -> pd.DataFrame:
     census = counted.censuses[m]
     columns, thresholds, marks = marks_of(census)
     a, b = marks @ chosen, marks @ rest
@@ -127,19 +131,18 @@ def _candidates(counted: Counted, m: int, chosen: np.ndarray, rest: np.ndarray) 
         | {"difference": inside - outside, "odds_ratio": odds}
         | {"worth": (np.maximum(inside - outside, 0) * np.log(odds)).round(9)}
         | {"breadth": len(columns), "labelled": labelled}
-        | {"detail": _detail(counted, m, columns) * labelled}
+        | {"detail": _detail(counted, m, columns, surprise) * labelled}
     )
 
 
-def _detail(counted: Counted, m: int, columns: np.ndarray) -> np.ndarray:
+def _detail(counted: Counted, m: int, columns: np.ndarray, surprise: np.ndarray) -> np.ndarray:
     """How much each subgraph's node labels say: more nodes, and rarer labels, say more."""
     dataset, census = counted.dataset, counted.censuses[m]
     if counted.patterns[m].family == "subtree":
         return np.zeros(len(columns))
     nodes = census.example_nodes[columns]
     labels = dataset.node_labels[dataset.node_offsets[census.example_graphs[columns], None] + nodes]
-    surprise = np.log(len(dataset.node_labels) / np.bincount(dataset.node_labels)[labels])
-    return (surprise * (nodes >= 0)).sum(axis=1).round(9)
+    return (surprise[labels] * (nodes >= 0)).sum(axis=1).round(9)
 
 
 def _one_per_story(counted: Counted, ranked: pd.DataFrame, most: int) -> pd.DataFrame:

@@ -1,28 +1,27 @@
 """A check on an explanation: cut out what it points to, count afresh, and predict again."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from pxgl_core.data.build import with_edges
 from pxgl_core.explain.attribution import Explanation
-from pxgl_core.models.model import Model, mean_probabilities
+from pxgl_core.models.model import mean_probabilities
 from pxgl_core.patterns.counted import count_patterns
 
+STEPS = 5
+DRAWS = 8
 
-def faithfulness(
-    models: Sequence[Model], explanation: Explanation, *, steps: int = 5, draws: int = 8
-) -> pd.DataFrame:
+
+def faithfulness(explanation: Explanation) -> pd.DataFrame:
     """The predicted outcome's probability as subgraphs are `removed` one after another.
 
     `top` cuts the edges of one occurrence of each of the strongest supporting subgraphs. `random`
-    cuts as many edges, taken from random occurrences, with its range over `draws`.
+    cuts as many edges, taken from random occurrences, with its range over `DRAWS`.
     """
     rng, edge_count = np.random.default_rng(0), len(explanation.edges)
-    top = _top_cuts(explanation, steps)
+    top = _top_cuts(explanation)
     cuts = [top]
-    for _ in range(draws):
+    for _ in range(DRAWS):
         order = _random_order(explanation, rng)
         cuts.append([np.isin(np.arange(edge_count), order[: cut.sum()]) for cut in top])
     keep = ~np.array(cuts).reshape(len(cuts) * len(top), edge_count)
@@ -31,7 +30,8 @@ def faithfulness(
     edges, labels = copies.edge_list()
     copies = with_edges(copies, edges[keep.ravel()], labels[keep.ravel()])
     recounted = count_patterns(copies, counted.patterns, budget=counted.budget, cache=False)
-    chances = mean_probabilities(models, recounted)[:, explanation.target].reshape(len(cuts), -1)
+    chances = mean_probabilities(explanation.models, recounted)
+    chances = chances[:, explanation.target].reshape(len(cuts), -1)
     return pd.DataFrame(
         {
             "removed": range(len(top)),
@@ -44,7 +44,7 @@ def faithfulness(
     )
 
 
-def _top_cuts(explanation: Explanation, steps: int) -> list[np.ndarray]:
+def _top_cuts(explanation: Explanation) -> list[np.ndarray]:
     """Growing masks over the edges, from none. A subgraph that is already broken is passed over."""
     cuts = [np.zeros(len(explanation.edges), bool)]
     ranked = sorted(
@@ -53,11 +53,11 @@ def _top_cuts(explanation: Explanation, steps: int) -> list[np.ndarray]:
         for column, score in zip(explanation.row(m)[0], scores, strict=True)
         if score > 0
     )
-    for _, m, column in ranked[: 20 * steps]:
+    for _, m, column in ranked[: 20 * STEPS]:
         places = explanation.places[m]
         members = places.edges[places.of(column)]
         whole = (members @ cuts[-1] == 0) & (np.diff(members.indptr) > 0)
-        if whole.any() and len(cuts) <= steps:
+        if whole.any() and len(cuts) <= STEPS:
             best = np.where(whole, members @ explanation.edge_scores, -np.inf).argmax()
             cuts.append(cuts[-1] | (members[[best]].toarray()[0] > 0))
     return cuts

@@ -84,9 +84,8 @@ def _reliance(
                 f"the more specific answer is {_name(narrower)}."
             )
     if spare:
-        sentences.append(f"The classes also show in {_listed(spare)}, but the model does without.")
-        if not supervised:
-            sentences[-1] = sentences[-1].replace("classes", "clusters", 1)
+        groups = "classes" if supervised else "clusters"
+        sentences.append(f"The {groups} also show in {_listed(spare)}, but the model does without.")
     return sentences
 
 

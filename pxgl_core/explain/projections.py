@@ -12,6 +12,7 @@ METHODS = ("pca", "umap", "tsne")
 MOST_POINTS = 5000
 FEWEST_POINTS = 31  # with fewer distinct points, UMAP and t-SNE draw structure that is not there
 NEIGHBOURS = 5
+SEPARATED_GRAPHS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,6 @@ class Spaces:
 class Projection:
     method: str  # the one used: "pca" where there were too few distinct points for another
     coordinates: np.ndarray  # [graphs, 2]
-    multiplicity: np.ndarray  # per graph: how many graphs lie on its point
 
 
 def space_names(trained: Trained, fold: int) -> tuple[str, ...]:
@@ -64,9 +64,7 @@ def project(points: np.ndarray, method: str = "pca") -> Projection:
     scaled = centred / max(float(np.abs(centred).max()), 1e-6)
     # Rounding errors must not part graphs that the model sees as one.
     signature = (scaled @ np.random.default_rng(0).normal(size=(scaled.shape[1], 3))).round(4)
-    _, firsts, inverse, counts = np.unique(
-        signature, axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
+    _, firsts, inverse = np.unique(signature, axis=0, return_index=True, return_inverse=True)
     distinct = scaled[firsts]
     method = method if len(distinct) >= FEWEST_POINTS else "pca"
     with warnings.catch_warnings(action="ignore"):
@@ -81,12 +79,11 @@ def project(points: np.ndarray, method: str = "pca") -> Projection:
             from sklearn.manifold import TSNE
 
             perplexity = min(30, (len(distinct) - 1) / 3)
-            plane = TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(
-                distinct
-            )
+            reducer = TSNE(perplexity=perplexity, max_iter=500, random_state=0)
+            plane = reducer.fit_transform(distinct)
         else:
             plane = centred[firsts] @ np.linalg.eigh(scaled.T @ scaled)[1][:, :-3:-1]
-    return Projection(method, plane[inverse].astype(np.float32), counts[inverse])
+    return Projection(method, plane[inverse].astype(np.float32))
 
 
 def separation(points: np.ndarray, classes: np.ndarray) -> float:
@@ -94,7 +91,8 @@ def separation(points: np.ndarray, classes: np.ndarray) -> float:
 
     Chance is one over the number of classes. Graphs that tie in distance share a vote.
     """
-    points, classes = points[classes >= 0][:1500].astype(np.float64), classes[classes >= 0][:1500]
+    known = np.flatnonzero(classes >= 0)[:SEPARATED_GRAPHS]
+    points, classes = points[known].astype(np.float64), classes[known]
     if len(np.unique(classes)) < 2:
         return float("nan")
     norms = np.square(points).sum(axis=1)

@@ -146,10 +146,8 @@ class Probe:
             np.zeros((1 + len(config.patterns), count, config.width)),
         )
         for number in np.unique(self.folds):
-            rows, (encoder, readout) = (
-                np.flatnonzero(self.folds == number),
-                self.trained.model(number),
-            )
+            rows = np.flatnonzero(self.folds == number)
+            encoder, readout = self.trained.model(number)
             reading.points[:, rows] = points = self._points(number, counted, rows)
             # A GNN's parts are its z.
             parts = points[1:] if config.method == "gnn" else encoder.parts(counted, rows)

@@ -52,9 +52,8 @@ class KernelEncoder:
         shared = principal_axes(ensemble(axes, weights), self.config.width)
         both = [np.hstack([axes_m, shared]) for axes_m in own]
         points = self._project(counted, graphs, anchors, both)
-        points -= np.stack([mean @ matrix for mean, matrix in zip(means, both, strict=True)])[
-            :, None
-        ]
+        centres = np.stack([mean @ matrix for mean, matrix in zip(means, both, strict=True)])
+        points -= centres[:, None]
         z, toward_g = np.split(points, 2, axis=2)
         clustered = not self.config.supervised  # then the parts are the kernel PCA that was used
         return Embeddings(

@@ -29,9 +29,8 @@ class Places:
 
     def covered(self, occurrences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The nodes and the edges that these occurrences touch."""
-        return np.unique(self.nodes[occurrences].indices), np.unique(
-            self.edges[occurrences].indices
-        )
+        nodes, edges = self.nodes[occurrences], self.edges[occurrences]
+        return np.unique(nodes.indices), np.unique(edges.indices)
 
 
 def places_in(counted: Counted, graph: int) -> list[Places]:
@@ -41,9 +40,8 @@ def places_in(counted: Counted, graph: int) -> list[Places]:
     codes, places = edges[:, 0] * size + edges[:, 1], []
     for pattern, census in zip(counted.patterns, counted.censuses, strict=True):
         if pattern.family == "subtree":
-            keys = subtree_keys(Graphs.of(alone), pattern.largest)[pattern.smallest :].reshape(
-                1, -1
-            )
+            by_depth = subtree_keys(Graphs.of(alone), pattern.largest)
+            keys = by_depth[pattern.smallest :].reshape(1, -1)
             members = _balls(alone, edges, range(pattern.smallest, pattern.largest + 1))
             places.append(Places(census.columns_of(keys), np.ones(keys.size), *members))
             continue

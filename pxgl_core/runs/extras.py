@@ -12,7 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 from pxgl_core.explain.stability import RETRAININGS, Stability, estimate_stability, why_no_stability
 from pxgl_core.folders import atomic_write
 from pxgl_core.progress import Progress, silent
-from pxgl_core.runs.jobs import Job, JobStatus
+from pxgl_core.runs.claims import JobStatus
+from pxgl_core.runs.jobs import Job
 from pxgl_core.training.baselines import Baseline, baseline_names, baseline_table, score_baseline
 from pxgl_core.training.plan import Plan
 

@@ -36,7 +36,7 @@ def prepare(
             progress(f"{name}: {stage}", (done + fraction) / len(runs))
 
         if stored.status().state != "done":
-            (stored.folder / "cancel").unlink(missing_ok=True)
+            stored.claim.withdraw_cancel()
             train_stored(stored, report)
         report("Preparing the pages", 1)
         run = open_run(stored)
@@ -54,11 +54,8 @@ def _default_run(dataset: Dataset, name: str) -> StoredRun:
     for stored in list_runs():
         with suppress(InputError):
             record = stored.record()
-            alike = (record.fingerprint, record.config, record.splits_file) == (
-                dataset.fingerprint,
-                config,
-                "",
-            )
+            alike = (record.fingerprint, record.config) == (dataset.fingerprint, config)
+            alike &= not record.splits_file
             if alike and np.array_equal(stored.plan().dataset.targets, dataset.targets):
                 return stored
     return create_run(make_plan(dataset, config), source=source_of(name, ImportOptions()))

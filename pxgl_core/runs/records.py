@@ -1,11 +1,11 @@
 """What a run says about itself, readable without its arrays."""
 
 from datetime import datetime
-from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pxgl_core.models.config import Config
+from pxgl_core.runs.claims import JobStatus
 
 FORMAT = 1
 
@@ -34,20 +34,12 @@ class Summary(BaseModel):
     finding: list[str]
 
 
-class Status(BaseModel):
+class Status(JobStatus):
     """`status.json`: rewritten by whoever trains the run."""
 
-    state: Literal["waiting", "running", "done", "failed", "cancelled", "interrupted"] = "waiting"
-    stage: str = "Starting"
-    fraction: float = 0.0  # of the whole run
     seconds: float = 0.0
     seconds_left: float | None = None
     folds_done: int = 0  # the folds from 0 up to this one can be opened
     live_fold: int = 0
-    history: list[list[float | None]] = []  # that fold's epochs: loss, validation score, then λ
-    error: str = ""
+    history: list[list[float | None]] = Field(default=[])  # loss, validation score, then λ
     summary: Summary | None = None
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")

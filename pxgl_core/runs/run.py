@@ -90,7 +90,7 @@ class Run(Trained):
 
     def faithfulness(self, graph: int) -> pd.DataFrame:
         """What the prediction does when its top subgraphs are cut out, against random ones."""
-        return faithfulness([self.model(self.fold_of(graph))], self.explain(graph))
+        return faithfulness(self.explain(graph))
 
     def distinctive(self, group: str | Sequence[int] | np.ndarray, **options: Any) -> pd.DataFrame:
         """The subgraphs that set apart a class or cluster (by name), or any list of graphs."""

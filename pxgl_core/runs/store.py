@@ -11,20 +11,19 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from pxgl_core.errors import InputError
 from pxgl_core.folders import home
 from pxgl_core.models.model import nested, under
 from pxgl_core.runs import files
+from pxgl_core.runs.claims import Claim
 from pxgl_core.runs.records import FORMAT, Record, Status
 from pxgl_core.training.fold import Fold
 from pxgl_core.training.plan import Plan
 from pxgl_core.training.splits import Split
 
 LIBRARIES = ("pxgl", "numpy", "scipy", "numba", "torch", "scikit-learn", "rdkit")
-START_SECONDS = 60  # a worker that has not taken its lock by then never will
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,11 @@ class StoredRun:
     @property
     def id(self) -> str:
         return self.folder.name
+
+    @property
+    def claim(self) -> Claim:
+        """Held by whoever trains the run."""
+        return Claim(self.folder / "lock", self.folder / "cancel")
 
     def record(self) -> Record:
         path = self.folder / "run.json"
@@ -54,17 +58,10 @@ class StoredRun:
             raise files.damaged(path, error.errors()[0]["msg"]) from None
 
     def status(self) -> Status:
-        """A run whose trainer has died is `interrupted`, whatever it last wrote."""
-        trained_now, path = is_held(self.folder / "lock"), self.folder / "status.json"
-        try:
-            status, age = Status.model_validate_json(path.read_bytes()), _age(path)
-        except (OSError, ValidationError):
-            total, done = self.record().folds, self.folds_done()
-            return Status(state="done" if done == total else "interrupted", folds_done=done)
-        starting = status.state == "waiting" and age < START_SECONDS
-        if status.active and not (trained_now or starting or is_held(self.folder / "lock")):
-            return status.model_copy(update={"state": "interrupted"})
-        return status
+        if status := self.claim.read_status(self.folder / "status.json", Status):
+            return status
+        total, done = self.record().folds, self.folds_done()
+        return Status(state="done" if done == total else "interrupted", folds_done=done)
 
     def write_status(self, status: Status) -> None:
         files.write_json(self.folder / "status.json", status.model_dump())
@@ -97,33 +94,17 @@ class StoredRun:
 
     def cancel(self) -> None:
         """Ask the trainer to stop. Finished folds are kept."""
-        with suppress(FileNotFoundError):
-            (self.folder / "cancel").touch()
+        self.claim.cancel()
 
     def delete(self) -> None:
         self.cancel()
         deadline = time.monotonic() + 5
-        while is_held(self.folder / "lock") and time.monotonic() < deadline:
+        while self.claim.held and time.monotonic() < deadline:
             time.sleep(0.1)
         # Renamed first, so that no reader sees half a run.
         with suppress(FileNotFoundError):
             doomed = self.folder.rename(self.folder.with_name(f".deleted-{secrets.token_hex(4)}"))
             shutil.rmtree(doomed, ignore_errors=True)
-
-
-def is_held(path: Path) -> bool:
-    """Whether some process holds this lock, which it does for as long as it lives."""
-    try:
-        if path.exists():
-            with FileLock(path, blocking=False):
-                pass
-    except Timeout:
-        return True
-    return False
-
-
-def _age(path: Path) -> float:
-    return time.time() - path.stat().st_mtime
 
 
 @contextmanager

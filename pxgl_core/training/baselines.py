@@ -18,7 +18,8 @@ from pxgl_core.training import baselines_classic as classic
 from pxgl_core.training.controls import Problem
 from pxgl_core.training.fold import Fold, fold_seed
 from pxgl_core.training.metrics import classification_scores, summarise
-from pxgl_core.training.plan import Plan, fit_folds
+from pxgl_core.training.parallel import fit_folds
+from pxgl_core.training.plan import Plan
 from pxgl_core.training.trained import Trained
 
 SINGLE = "single"  # stands for `single:NAME` with each of the run's patterns

@@ -1,28 +1,16 @@
-"""From data and settings to fitted folds."""
+"""From data and settings to what is to be trained."""
 
-import threading
-import warnings
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import NO_CLASS, Dataset
 from pxgl_core.data.duplicates import duplicate_groups
 from pxgl_core.errors import InputError
 from pxgl_core.models.config import Config
-from pxgl_core.patterns.counted import Counted
-from pxgl_core.training.fit_kernel import MOST_EXACT
-from pxgl_core.training.fold import Fold, fit_fold
-from pxgl_core.training.splits import Split, check_trainable, make_splits, read_splits
-from pxgl_core.training.task import Epoch
-
-MOST_FOLDS_AT_ONCE = 5
-ENTRIES_AT_ONCE = 12_000_000  # census entries in all running folds together, which bounds memory
+from pxgl_core.training.split_files import read_splits
+from pxgl_core.training.splits import Split, check_trainable, make_splits
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +26,7 @@ class Plan:
 def make_plan(dataset: Dataset, config: Config, splits: str | Path | None = None) -> Plan:
     groups = together = duplicate_groups(dataset)
     check_trainable(dataset, config, groups)
-    for pattern in config.patterns:
-        wanted = {label for example in pattern.examples for label in example.labels if label}
-        for label in sorted(wanted - set(dataset.node_label_names)):
-            near = sorted(dataset.node_label_names, key=lambda name: not name.startswith(label))
-            raise InputError(
-                f"The pattern {pattern.name!r} asks for the label {label!r}, which no node of "
-                f"{dataset.name} has. Its labels include {', '.join(near[:8]) or 'none'}."
-            )
+    _check_labels(dataset, config)
     if any(pattern.smarts for pattern in config.patterns) or config.scaffolds:
         from pxgl_core.data.molecules import is_molecular, scaffold_groups
 
@@ -53,9 +34,7 @@ def make_plan(dataset: Dataset, config: Config, splits: str | Path | None = None
             raise InputError(f"Scaffold splits and SMARTS need molecules; {dataset.name} has none.")
         together = scaffold_groups(dataset) if config.scaffolds else groups
     if config.shuffle_labels:
-        targets, known = dataset.targets.copy(), dataset.targets != NO_CLASS
-        targets[known] = np.random.default_rng([config.seed, 1]).permutation(targets[known])
-        dataset = replace(dataset, targets=targets)
+        dataset = replace(dataset, targets=shuffled_targets(dataset, config.seed))
     if splits is None:
         return Plan(dataset, config, tuple(make_splits(dataset, config, together)), groups)
     if not config.supervised:
@@ -64,68 +43,18 @@ def make_plan(dataset: Dataset, config: Config, splits: str | Path | None = None
     return Plan(dataset, config, tuple(given), groups)
 
 
-def fit_folds(
-    plan: Plan,
-    counted: Counted,
-    numbers: Iterable[int],
-    on_fold: Callable[[int, Fold], None],
-    on_epoch: Callable[[int, Epoch], None] = lambda number, epoch: None,
-    *,
-    clusters: int | None = None,
-) -> None:
-    """Fit these folds, several at once where there are cores and memory for it.
-
-    Without supervision the number of clusters is `clusters`, the configured one, the number of
-    classes, or else what the first fold suggests. Classes are not used in any other way.
-    """
-    config, numbers, stopping = plan.config, list(numbers), threading.Event()
-    classes = len(plan.dataset.class_names)
-    clusters = clusters or config.clusters or (classes if classes > 1 else None)
-
-    def fit(number: int) -> Fold:
-        def report(epoch: Epoch) -> None:
-            if stopping.is_set():
-                raise InterruptedError
-            on_epoch(number, epoch)
-
-        split = plan.splits[number]
-        return fit_fold(counted, config, split, number, clusters=clusters, on_epoch=report)
-
-    if numbers and not config.supervised and clusters is None:
-        first = fit(numbers[0])
-        on_fold(numbers.pop(0), first)
-        clusters = max(first.probabilities.shape[1], 2)
-    # Imported before the limit is set, so that their thread pools come under it.
-    import sklearn.linear_model  # noqa: F401
-
-    if config.method == "gnn":
-        import torch  # noqa: F401
-
-    cores = usable_cores()
-    entries = sum(census.counts.nnz for census in counted.censuses)
-    if config.method == "egk":
-        entries += min(len(plan.dataset), MOST_EXACT) ** 2 // 5
-    room = ENTRIES_AT_ONCE // max(entries, 1)
-    workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
-    share = max(cores // workers, 1)
-    with (
-        warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads
-        threadpool_limits(share),
-        ThreadPoolExecutor(workers, initializer=_limit_thread, initargs=(share, config)) as pool,
-    ):
-        try:
-            futures = {pool.submit(fit, number): number for number in numbers}
-            for future in as_completed(futures):
-                on_fold(futures[future], future.result())
-        finally:
-            stopping.set()
-            pool.shutdown(cancel_futures=True)
+def shuffled_targets(dataset: Dataset, seed: int) -> np.ndarray:
+    targets, known = dataset.targets.copy(), dataset.targets != NO_CLASS
+    targets[known] = np.random.default_rng([seed, 1]).permutation(targets[known])
+    return targets
 
 
-def _limit_thread(share: int, config: Config) -> None:
-    """OpenMP's limit is per thread, and torch sets its own on first use."""
-    if config.method == "gnn":
-        import torch
-
-        torch.get_num_threads()
-    threadpool_limits(share, user_api="openmp")
+def _check_labels(dataset: Dataset, config: Config) -> None:
+    for pattern in config.patterns:
+        wanted = {label for example in pattern.examples for label in example.labels if label}
+        for label in sorted(wanted - set(dataset.node_label_names)):
+            near = sorted(dataset.node_label_names, key=lambda name: not name.startswith(label))
+            raise InputError(
+                f"The pattern {pattern.name!r} asks for the label {label!r}, which no node of "
+                f"{dataset.name} has. Its labels include {', '.join(near[:8]) or 'none'}."
+            )

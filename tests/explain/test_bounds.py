@@ -11,7 +11,7 @@ from scipy import sparse
 
 from pxgl_core.errors import InputError
 from pxgl_core.explain import theorems
-from pxgl_core.explain.bounds import carry_over, drift_bounds
+from pxgl_core.explain.bounds import _verdict, carry_over, drift_bounds
 from pxgl_core.explain.lipschitz import gcn_bounds
 from pxgl_core.explain.perturbation import KINDS, Perturbation, Perturbed, edit
 from pxgl_core.hashing import name_hashes
@@ -156,3 +156,15 @@ def test_kernel_run_says_that_the_theorem_does_not_apply():
 def test_unknown_graph_is_refused():
     with pytest.raises(InputError, match="no graph 99"):
         drift_bounds(trained("default"), 99, Perturbation())
+
+
+@pytest.mark.parametrize(
+    ("derived", "theorem", "said"),
+    [
+        (9, 9, "Both bounds are vacuous"),
+        (2, 9, "network holds, and the paper's theorem is vacuous"),
+        (9, 0, "network is vacuous, and the paper's theorem does not hold"),
+    ],
+)
+def test_the_headline_says_whether_each_bound_is_of_use(derived, theorem, said):
+    assert said in _verdict(drift=1, derived=derived, theorem=theorem, diameter=5)

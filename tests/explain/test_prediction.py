@@ -78,7 +78,7 @@ def test_identical_rows_stay_one_point(method):
     found = project(np.vstack([points, np.tile(points[0], (60, 1))]), method)
     assert found.method == method
     assert len(np.unique(found.coordinates, axis=0)) == 40
-    assert found.multiplicity[[0, 1, 99]].tolist() == [61, 1, 61]
+    assert (found.coordinates[40:] == found.coordinates[0]).all()
 
 
 @pytest.mark.parametrize("method", ["umap", "tsne"])

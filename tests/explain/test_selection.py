@@ -30,7 +30,7 @@ def test_a_selection_from_a_larger_dataset_is_cut_to_size():
 def test_an_outline_may_be_concave():
     points = np.array([[0.5, 0.5], [1.5, 0.5], [0.5, 1.5], [1.5, 1.5], [-1, 0.5]])
     spaces = Spaces(("g",), 10 * np.arange(5), np.ones(5, bool), points[None])
-    plane = Projection("pca", points, np.ones(5))
+    plane = Projection("pca", points)
     assert enclosed(spaces, plane, [0, 2, 2, 1, 1, 0], [0, 0, 1, 1, 2, 2]).tolist() == [0, 10, 20]
 
 

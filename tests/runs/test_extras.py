@@ -7,7 +7,8 @@ import pxgl_core as pxgl
 from pxgl_core.cli import main
 from pxgl_core.errors import InputError
 from pxgl_core.runs import extras, jobs
-from pxgl_core.runs.jobs import Job, Stopped
+from pxgl_core.runs.claims import Cancelled
+from pxgl_core.runs.jobs import Job
 from tests.one_core import one_core  # noqa: F401
 
 
@@ -47,14 +48,14 @@ def test_job_records_failure_cancellation_and_death(tmp_path, monkeypatch):
     with pytest.raises(InputError), job.running():
         raise InputError("No good.")
     assert (job.status().state, job.status().error) == ("failed", "No good.")
-    with pytest.raises(Stopped), job.running() as progress:
+    with pytest.raises(Cancelled), job.running() as progress:
         job.cancel()
         progress("Working", 0.5)
     assert job.status().state == "cancelled"
     monkeypatch.setattr(jobs, "spawn", lambda *arguments: None)
     job.start()
     assert job.status().state == "waiting"
-    monkeypatch.setattr(jobs, "START_SECONDS", -1)
+    monkeypatch.setattr("pxgl_core.runs.claims.START_SECONDS", -1)
     assert job.status().state == "interrupted"
 
 

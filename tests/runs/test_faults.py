@@ -1,5 +1,6 @@
 """Each fault is caused for real, in a real worker process where there is one."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -97,7 +98,7 @@ def test_deleting_a_running_run_stops_its_worker():
 def test_a_worker_that_never_starts_does_not_wait_for_ever(monkeypatch):
     stored = new_run()
     assert stored.status().state == "waiting"
-    monkeypatch.setattr("pxgl_core.runs.store.START_SECONDS", 0)
+    monkeypatch.setattr("pxgl_core.runs.claims.START_SECONDS", 0)
     assert stored.status().state == "interrupted"
 
 
@@ -123,6 +124,38 @@ def test_a_disk_that_takes_no_more_loses_no_finished_run(room):
     assert not any(stored.status().active for stored in list_runs())
     assert not list(finished.stored.folder.parent.parent.rglob(".*"))
     assert np.array_equal(pxgl.open_run(finished.id).probabilities, finished.probabilities)
+
+
+FILL_THE_DISK = """
+import contextlib, pathlib, sys
+import pxgl_core as pxgl
+from pxgl_core.runs.store import list_runs
+
+data, filler = pxgl.generate("planted-cycle", graphs=60), pathlib.Path(sys.argv[1], "filler")
+finished = pxgl.train(data, method="egk", folds=2)
+
+def fill(stage, fraction):
+    with contextlib.suppress(OSError):
+        filler.write_bytes(bytes(8_000_000 * stage.startswith("Training")))
+
+try:
+    pxgl.train(data, method="egk", folds=2, progress=fill)
+except pxgl.InputError as error:
+    print(error)
+assert not any(stored.status().active for stored in list_runs())
+assert pxgl.open_run(finished.id).finding == finished.finding
+"""
+
+
+def test_a_disk_that_fills_during_training_ends_in_a_message(tmp_path):
+    small_disk = 'mount -t tmpfs -o size=6m none "$0" && PXGL_HOME="$0" exec "$@"'
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c", small_disk, tmp_path]
+    if not shutil.which("unshare") or subprocess.run([*private, "true"]).returncode:
+        pytest.skip("a small disk of its own needs Linux's user namespaces")
+    script = [sys.executable, "-c", FILL_THE_DISK, tmp_path]
+    said = subprocess.run([*private, *script], stdout=subprocess.PIPE, text=True, check=True).stdout
+    assert "No space left on device" in said
+    assert "Free some disk space" in said
 
 
 @pytest.mark.parametrize("name", ["fold-1.safetensors", "dataset.safetensors", "run.json"])

@@ -13,11 +13,12 @@ def command(
     json: Json = False,
 ) -> None:
     """Split one graph's prediction among its patterns, subgraphs and nodes."""
+    from pxgl_core.explain.faithfulness import faithfulness
     from pxgl_core.runs.run import open_run
 
     opened = open_run(run)
-    explanation, check = opened.explain(graph), opened.faithfulness(graph)
-    subgraphs = explanation.subgraphs(most)
+    explanation = opened.explain(graph)
+    subgraphs, check = explanation.subgraphs(most), faithfulness(explanation)
     places = zip(subgraphs["pattern"], subgraphs["column"], strict=True)
     subgraphs["nodes"] = [explanation.where(*place)[0].tolist() for place in places]
     subgraphs = subgraphs.drop(columns=["column", "subgraph"])

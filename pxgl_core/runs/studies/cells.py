@@ -14,7 +14,7 @@ from pxgl_core.data.dataset import Dataset
 from pxgl_core.data.loading import load
 from pxgl_core.errors import InputError
 from pxgl_core.explain.importance import weigh_evidence
-from pxgl_core.explain.projections import separation
+from pxgl_core.explain.projections import SEPARATED_GRAPHS, separation
 from pxgl_core.models.config import Config
 from pxgl_core.patterns.counted import count_patterns
 from pxgl_core.runs.studies.definition import Data, Study
@@ -22,7 +22,6 @@ from pxgl_core.training import baselines
 from pxgl_core.training.plan import Plan, make_plan
 from pxgl_core.training.trained import Trained
 
-SEPARATED_GRAPHS = 1500
 PLAN_FIELDS = {"supervised", "folds", "repeats", "scaffolds", "clusters", "shuffle_labels", "seed"}
 
 

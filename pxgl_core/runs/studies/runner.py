@@ -12,7 +12,8 @@ from pxgl_core.cores import usable_cores
 from pxgl_core.errors import InputError
 from pxgl_core.folders import home, write_output
 from pxgl_core.progress import Progress, silent
-from pxgl_core.runs.jobs import Job, JobStatus
+from pxgl_core.runs.claims import JobStatus
+from pxgl_core.runs.jobs import Job
 from pxgl_core.runs.store import slug
 from pxgl_core.runs.studies.cells import Cell, CellResult, compute_cell, make_cells
 from pxgl_core.runs.studies.definition import read_study
@@ -138,10 +139,8 @@ def _compute(
             for _ in range(min(room() - len(running), len(waiting))):
                 cell = cells[key := waiting.pop(0)]
                 running[executor.submit(on_one_core, compute_cell, cell.plan, cell.baseline)] = key
-            done, oldest = (
-                len(cells) - len(waiting) - len(running),
-                cells[next(iter(running.values()))],
-            )
+            done = len(cells) - len(waiting) - len(running)
+            oldest = cells[next(iter(running.values()))]
             stage = f"{done} of {len(cells)} cells done; {oldest.configuration} on {oldest.dataset}"
             progress(stage, done / len(cells))
             for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:

@@ -1,0 +1,86 @@
+"""Fit a plan's folds, side by side where there are cores and memory for it."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from threadpoolctl import threadpool_limits
+
+from pxgl_core.cores import usable_cores
+from pxgl_core.models.config import Config
+from pxgl_core.patterns.counted import Counted
+from pxgl_core.training.fit_kernel import MOST_EXACT
+from pxgl_core.training.fold import Fold, fit_fold
+from pxgl_core.training.plan import Plan
+from pxgl_core.training.task import Epoch
+
+MOST_FOLDS_AT_ONCE = 5
+ENTRIES_AT_ONCE = 12_000_000  # census entries in all running folds together, which bounds memory
+
+
+def fit_folds(
+    plan: Plan,
+    counted: Counted,
+    numbers: Iterable[int],
+    on_fold: Callable[[int, Fold], None],
+    on_epoch: Callable[[int, Epoch], None] = lambda number, epoch: None,
+    *,
+    clusters: int | None = None,
+) -> None:
+    """Hand each of these folds to `on_fold` as it finishes.
+
+    Without supervision the number of clusters is `clusters`, the configured one, the number of
+    classes, or else what the first fold suggests. Classes are not used in any other way.
+    """
+    config, numbers, stopping = plan.config, list(numbers), threading.Event()
+    classes = len(plan.dataset.class_names)
+    clusters = clusters or config.clusters or (classes if classes > 1 else None)
+
+    def fit(number: int) -> Fold:
+        def report(epoch: Epoch) -> None:
+            if stopping.is_set():
+                raise InterruptedError
+            on_epoch(number, epoch)
+
+        split = plan.splits[number]
+        return fit_fold(counted, config, split, number, clusters=clusters, on_epoch=report)
+
+    if numbers and not config.supervised and clusters is None:
+        first = fit(numbers[0])
+        on_fold(numbers.pop(0), first)
+        clusters = max(first.probabilities.shape[1], 2)
+    # Imported before the limit is set, so that their thread pools come under it.
+    import sklearn.linear_model  # noqa: F401
+
+    if config.method == "gnn":
+        import torch  # noqa: F401
+
+    cores = usable_cores()
+    entries = sum(census.counts.nnz for census in counted.censuses)
+    if config.method == "egk":
+        entries += min(len(plan.dataset), MOST_EXACT) ** 2 // 5
+    room = ENTRIES_AT_ONCE // max(entries, 1)
+    workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
+    share = max(cores // workers, 1)
+    with (
+        warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads
+        threadpool_limits(share),
+        ThreadPoolExecutor(workers, initializer=_limit_thread, initargs=(share, config)) as pool,
+    ):
+        try:
+            futures = {pool.submit(fit, number): number for number in numbers}
+            for future in as_completed(futures):
+                on_fold(futures[future], future.result())
+        finally:
+            stopping.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _limit_thread(share: int, config: Config) -> None:
+    """OpenMP's limit is per thread, and torch sets its own on first use."""
+    if config.method == "gnn":
+        import torch
+
+        torch.get_num_threads()
+    threadpool_limits(share, user_api="openmp")
