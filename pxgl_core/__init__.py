@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pxgl_core.data.dataset import Dataset
     from pxgl_core.data.loading import load
+    from pxgl_core.data.options import ImportOptions
     from pxgl_core.data.teaching import generate
     from pxgl_core.errors import InputError
     from pxgl_core.patterns.pattern import custom_pattern
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that the command line and the dashboard start at once.
 _MODULES = {
     "Dataset": "data.dataset",
+    "ImportOptions": "data.options",
     "InputError": "errors",
     "Run": "runs.run",
     "count": "runs.api",
@@ -26,6 +28,7 @@ _MODULES = {
 }
 __all__ = [
     "Dataset",
+    "ImportOptions",
     "InputError",
     "Run",
     "count",

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +18,10 @@ Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column w
 Threshold = Annotated[
     float | None, typer.Option(help="Cut a numeric target into two classes here.")
 ]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="How to read DATA, such as sheet=Assay or decimal=,"),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Patterns = Annotated[
     str | None, typer.Option(help="Such as path,cycle or, with sizes, cycle:5-6,subtree:2.")
@@ -29,6 +33,13 @@ OwnPatterns = Annotated[
 Smarts = Annotated[
     list[str] | None, typer.Option(metavar="NAME=SMARTS", help="Your own pattern, for molecules.")
 ]
+
+
+def reading(target: str | None, threshold: float | None, read: list[str] | None) -> dict[str, Any]:
+    """The keywords of `load` for these options."""
+    from pxgl_core.runs.recipe import options_from
+
+    return {"target": target, "threshold": threshold, "options": options_from(read or ())}
 
 
 def chosen_patterns(

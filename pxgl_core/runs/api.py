@@ -57,7 +57,8 @@ def count(
     **reading: Any,
 ) -> pd.DataFrame:
     """Occurrences of each pattern in each graph. `attrs["estimated"]` lists the inexact ones."""
-    chosen, keep_all = parse_patterns(patterns), reading.get("target") is None
+    chosen, options = parse_patterns(patterns), reading.get("options")
+    keep_all = with_overrides(options, target=reading.get("target")).target is None
     dataset = load(data, unlabelled=keep_all, progress=progress, **reading)
     counted = count_patterns(dataset, chosen, budget=None if exact else BUDGET, progress=progress)
     table = pd.DataFrame({p.name: counted[p.name].totals.round().astype(int) for p in chosen})

@@ -1,31 +1,58 @@
 """The command and the Python that repeat a run."""
 
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pxgl_core.data.options import ImportOptions
+from pxgl_core.data.options import ImportOptions, with_overrides
+from pxgl_core.errors import InputError
 from pxgl_core.models.config import Config, configure
 from pxgl_core.patterns.pattern import CUSTOM, Example, Pattern
 from pxgl_core.runs.records import Record
 
 OWN_FLAGS = ("method", "preset", "folds", "repeats", "q", "depth", "width", "epochs", "seed")
+CUT = ("target", "threshold")  # the import options that have flags of their own
+LISTS = ("node_attributes", "label_columns")
+
+
+class _Source(NamedTuple):
+    words: list[str]
+    options: ImportOptions
+
+
+def options_from(texts: Iterable[str]) -> ImportOptions:
+    """Read each `NAME=VALUE` of `--read`. A list has commas between its names."""
+    given: dict[str, object] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        key = key.strip().lower().replace("-", "_")
+        if not equals or key not in ImportOptions.model_fields:
+            names = ", ".join(ImportOptions.model_fields)
+            raise InputError(f"--read takes NAME=VALUE, not {text!r}. The names are {names}.")
+        given[key] = (
+            tuple(filter(None, map(str.strip, value.split(",")))) if key in LISTS else value
+        )
+    return with_overrides(None, **given)
 
 
 def source_of(data: str | Path, options: ImportOptions) -> str:
     """`Record.source` for these options; empty if the command line has no words for them."""
     given = options.model_dump(exclude_defaults=True)
-    if set(given) - {"target", "threshold"}:
+    texts = {key: ",".join(value) if key in LISTS else str(value) for key, value in given.items()}
+    if options_from(f"{key}={text}" for key, text in texts.items()) != options:
         return ""
-    flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
-    return shlex.join([Path(data).name, *flags])
+    words = [Path(data).name]
+    for key, text in texts.items():
+        words += [f"--{key}", text] if key in CUT else ["--read", f"{key}={text}"]
+    return shlex.join(words)
 
 
 def command_for(record: Record) -> str | None:
     """None if the run's data cannot be named on the command line."""
-    if not _source_words(record):
+    if not (source := _source(record)):
         return None
-    words, settings = ["pxgl", "train", *_source_words(record)], _departures(record.config)
+    words, settings = ["pxgl", "train", *source.words], _departures(record.config)
     words += ["--unsupervised"] * (not settings.pop("supervised", True))
     patterns = settings.pop("patterns", ())
     if patterns:
@@ -43,11 +70,13 @@ def command_for(record: Record) -> str | None:
 def python_for(record: Record, run_id: str) -> str:
     data = f"pxgl.open_run({run_id!r}).dataset"
     settings = _departures(record.config)
-    if words := _source_words(record):
-        options = dict(zip(words[1::2], words[2::2], strict=False))
-        arguments = [repr(words[0])]
-        arguments += [f"target={options['--target']!r}"] if "--target" in options else []
-        arguments += [f"threshold={options['--threshold']}"] if "--threshold" in options else []
+    if source := _source(record):
+        reading = source.options.model_dump(exclude_defaults=True)
+        arguments = [repr(source.words[0])]
+        arguments += [f"{key}={reading.pop(key)!r}" for key in CUT if key in reading]
+        if reading:
+            rest = ", ".join(f"{key}={value!r}" for key, value in reading.items())
+            arguments.append(f"options=pxgl.ImportOptions({rest})")
         arguments += ["unlabelled=True"] * (not record.config.supervised)
         data = f"pxgl.load({', '.join(arguments)})"
     if record.splits_file:
@@ -61,11 +90,14 @@ def python_for(record: Record, run_id: str) -> str:
     return "\n".join(["import pxgl_core as pxgl", "", *steps])
 
 
-def _source_words(record: Record) -> list[str]:
+def _source(record: Record) -> _Source | None:
     try:
-        return shlex.split(record.source)
-    except ValueError:  # an imported run may say anything
-        return []
+        _, *rest = words = shlex.split(record.source)
+        pairs = zip(rest[::2], rest[1::2], strict=True)
+        texts = [value if flag == "--read" else f"{flag[2:]}={value}" for flag, value in pairs]
+        return _Source(words, options_from(texts))
+    except ValueError:  # it is empty, or an imported run says something else
+        return None
 
 
 def _departures(config: Config) -> dict[str, Any]:

@@ -126,3 +126,11 @@ def test_clustering_needs_no_target_and_takes_own_patterns_alone(run_command, ta
     found = run_command("train", table, *own, *kind, "--json")
     assert list(found["patterns"]) == ["alcohol", "ring"]
     assert pxgl.open_run(found["run"]).config.epochs == 15
+
+
+def test_import_options_are_given_with_read(run_command, tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text("smiles,parent smiles,class\nCC,CCCC,a\nCO,CCCO,b\n")
+    assert run_command("info", path, "--read", "smiles=smiles", "--json")["nodes"] == 4
+    assert run_command("info", path, "--read", "smiles=parent smiles", "--json")["nodes"] == 8
+    assert "sheet" in run_command("info", path, "--read", "page=2", status=2)

@@ -18,7 +18,7 @@ def table(tmp_path, monkeypatch):
 
 
 def test_the_command_and_the_python_repeat_the_run(table, capsys):
-    options = ImportOptions(target="log P", threshold=50)
+    options = ImportOptions(target="log P", threshold=50, smiles="smiles", header_row=1)
     own = [
         pxgl.custom_pattern("it's", "a-b, b-c, a=OH"),
         pxgl.custom_pattern("ring", smarts="C1CC1"),
@@ -43,7 +43,7 @@ def test_the_command_and_the_python_repeat_the_run(table, capsys):
 
 
 def test_data_without_a_name_comes_from_the_run():
-    assert source_of("a.csv", ImportOptions(smiles="column 2")) == ""
+    assert source_of("a.csv", ImportOptions(node_attributes=("x, y",))) == ""
     run = pxgl.train(
         pxgl.generate("planted-star", graphs=30), method="egk", patterns="star", folds=2
     )

@@ -14,6 +14,7 @@ def command(
     exact: Annotated[bool, typer.Option("--exact", help="Never estimate; may be slow.")] = False,
     target: options.Target = None,
     threshold: options.Threshold = None,
+    read: options.Read = None,
     json: options.Json = False,
 ) -> None:
     """Count each pattern in each graph."""
@@ -24,9 +25,8 @@ def command(
 
     chosen = options.chosen_patterns(patterns, SEVEN, own, smarts)
     with progress_bar() as progress:
-        counts = count(
-            data, chosen, exact=exact, progress=progress, target=target, threshold=threshold
-        )
+        reading = options.reading(target, threshold, read)
+        counts = count(data, chosen, exact=exact, progress=progress, **reading)
     estimated = counts.attrs["estimated"]
     if json:
         print_json({"counts": counts.to_dict("list"), "estimated": estimated})

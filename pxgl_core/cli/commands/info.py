@@ -1,20 +1,24 @@
 from dataclasses import asdict
 
-from pxgl_core.cli.options import Data, Json, Target, Threshold
+from pxgl_core.cli.options import Data, Json, Read, Target, Threshold, reading
 from pxgl_core.cli.output import print_json, print_table, progress_bar
 
 MOST_SHOWN = 12
 
 
 def command(
-    data: Data, target: Target = None, threshold: Threshold = None, json: Json = False
+    data: Data,
+    target: Target = None,
+    threshold: Threshold = None,
+    read: Read = None,
+    json: Json = False,
 ) -> None:
     """Describe a dataset, with all that was skipped or changed in reading it."""
     from pxgl_core.data.duplicates import row_report
     from pxgl_core.data.loading import load
 
     with progress_bar() as progress:
-        dataset = load(data, target=target, threshold=threshold, progress=progress)
+        dataset = load(data, progress=progress, **reading(target, threshold, read))
     sizes = {
         "graphs": len(dataset),
         "nodes": int(dataset.node_counts.sum()),

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pxgl_core.cli.options import Json, RunName, Target, Threshold, check_output
+from pxgl_core.cli.options import Json, Read, RunName, Target, Threshold, check_output, reading
 from pxgl_core.cli.output import print_json, print_table, progress_bar, records
 from pxgl_core.errors import InputError
 
@@ -18,6 +18,7 @@ def command(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write a CSV.")] = None,
     target: Target = None,
     threshold: Threshold = None,
+    read: Read = None,
     json: Json = False,
 ) -> None:
     """Score new graphs with the mean of a run's models."""
@@ -30,7 +31,7 @@ def command(
     check_output(output, run, data)
     with progress_bar() as progress:
         progress("Scoring", 0)
-        predictions = open_run(run).predict(smiles or data, target=target, threshold=threshold)
+        predictions = open_run(run).predict(smiles or data, **reading(target, threshold, read))
     table = predictions.table
     skipped = [note for note in predictions.counted.dataset.notes if note.kind == "skipped"]
     if output:

@@ -37,6 +37,7 @@ def command(
     name: Annotated[str, typer.Option(help="A name for the run.")] = "",
     target: options.Target = None,
     threshold: options.Threshold = None,
+    read: options.Read = None,
     json: options.Json = False,
 ) -> None:
     """Train a model, store the run, and say which patterns it relies on."""
@@ -60,7 +61,7 @@ def command(
     if clusters and usual.supervised:
         raise InputError("--clusters goes with --unsupervised.")
     settings["patterns"] = options.chosen_patterns(named_patterns, usual.patterns, own, smarts)
-    settings |= {"target": target, "threshold": threshold}
+    settings |= options.reading(target, threshold, read)
     with progress_bar() as progress:
         run = train(data, splits=splits, name=name, progress=progress, **settings)
     table, controls = run.importance, run.evidence.controls
