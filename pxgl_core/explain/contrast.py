@@ -91,6 +91,7 @@ def distinctive_subgraphs(
     return found.assign(
         pattern=[counted.patterns[m].name for m in found["m"]],
         name=[subgraph.name for subgraph in subgraphs],
+        at_least=list(map(round, found["at_least"])),
         p_value=np.minimum(np.array(p_values) * len(tested), 1),
         subgraph=subgraphs,
     )[COLUMNS].reset_index(drop=True)
@@ -127,7 +128,7 @@ def _candidates(
     labelled = ~census.is_shape[columns]
     return pd.DataFrame(
         {"m": m, "row": np.arange(len(columns)), "column": columns}
-        | {"at_least": thresholds.astype(int), "inside": inside, "outside": outside}
+        | {"at_least": thresholds, "inside": inside, "outside": outside}
         | {"difference": inside - outside, "odds_ratio": odds}
         | {"worth": (np.maximum(inside - outside, 0) * np.log(odds)).round(9)}
         | {"breadth": len(columns), "labelled": labelled}

@@ -107,7 +107,9 @@ def _as_trained(new: Dataset, known: Dataset) -> Dataset:
         new = replace(new, attributes=new.attributes[:, :0], attribute_names=())
     elif set(known.attribute_names) <= set(new.attribute_names):
         columns = [new.attribute_names.index(name) for name in known.attribute_names]
-        new = replace(new, attributes=new.attributes[:, columns])
+        new = replace(
+            new, attributes=new.attributes[:, columns], attribute_names=known.attribute_names
+        )
     else:
         wanted = ", ".join(known.attribute_names[:5])
         raise InputError(f"{problem}: it needs the node attributes of that dataset ({wanted}).")

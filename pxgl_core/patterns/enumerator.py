@@ -156,9 +156,10 @@ def _has_branch(growth: Growth, entry: int, size: int, link: int) -> bool:
 def enumerate_graph(graphs: Graphs, graph: int, rule: Rule, budget: int, seed: int) -> Growth:
     """The occurrences of one rule in one graph, trying at most `budget` candidates per size."""
     ranked, content = rank_graph(graphs, graph, rule.core)
-    width, growth = len(rule.steps), blank_growth(64 * len(ranked.original) + 1)
+    width, first_nodes = len(rule.steps), len(ranked.original)
+    growth = blank_growth(1 + first_nodes + min(256 * first_nodes, 16_384))
     used, counted, weight = np.int64(ROOT + 1), np.int64(0), 1.0
-    for node in range(len(ranked.original)):
+    for node in range(first_nodes):
         if not rule.labels[0] or ranked.labels[node] == rule.labels[0]:
             growth.parents[used], growth.nodes[used], growth.links[used] = ROOT, node, 0
             used += 1

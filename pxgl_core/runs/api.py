@@ -61,7 +61,8 @@ def count(
     keep_all = with_overrides(options, target=reading.get("target")).target is None
     dataset = load(data, unlabelled=keep_all, progress=progress, **reading)
     counted = count_patterns(dataset, chosen, budget=None if exact else BUDGET, progress=progress)
-    table = pd.DataFrame({p.name: counted[p.name].totals.round().astype(int) for p in chosen})
+    # Python's integers, since a large hub has more stars than 64 bits can count.
+    table = pd.DataFrame({p.name: list(map(round, counted[p.name].totals)) for p in chosen})
     table.attrs["estimated"] = {
         p.name: (~counted[p.name].exact).nonzero()[0].tolist() for p in chosen
     }

@@ -84,7 +84,7 @@ class Learner(nn.Module):
 
     def weights(self) -> np.ndarray:
         weights = np.zeros(len(self.present))
-        weights[self.present] = _numpy(self.logits.double().softmax(0))
+        weights[self.present] = _numpy(self.logits.cpu().double().softmax(0))
         return weights
 
     def optimisers(self) -> list[Adam]:

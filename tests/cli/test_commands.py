@@ -1,7 +1,9 @@
 import json
+import math
 import subprocess
 import sys
 
+import networkx as nx
 import pandas as pd
 import pytest
 
@@ -134,3 +136,11 @@ def test_import_options_are_given_with_read(run_command, tmp_path):
     assert run_command("info", path, "--read", "smiles=smiles", "--json")["nodes"] == 4
     assert run_command("info", path, "--read", "smiles=parent smiles", "--json")["nodes"] == 8
     assert "sheet" in run_command("info", path, "--read", "page=2", status=2)
+
+
+def test_a_count_past_64_bits_does_not_wrap_around(run_command, tmp_path):
+    nx.write_graphml(nx.star_graph(1000), path := tmp_path / "hub.graphml")
+    (found,) = run_command("count", path, "--patterns", "star:10", "--json")["counts"]["star:10"]
+    assert found > 2**64
+    assert found == pytest.approx(math.comb(1000, 9), rel=0.5)
+    assert "star:10" in run_command("count", path, "--patterns", "star:10")

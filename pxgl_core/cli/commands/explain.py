@@ -45,7 +45,8 @@ def command(
     )
     print(f"Score {explanation.score:.2f}, from {explanation.baseline:.2f} for an average graph:")
     print_table(explanation.patterns[["score", "subgraphs", "lacking"]].reset_index())
-    print_table(subgraphs[["pattern", "name", "count", "score"]].astype({"count": int}))
+    subgraphs["count"] = list(map(round, subgraphs["count"]))
+    print_table(subgraphs[["pattern", "name", "count", "score"]])
     if len(check) > 1:
         print(
             f"Cutting out the top subgraph leaves {check['top'][1]:.0%}; "
