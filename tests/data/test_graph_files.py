@@ -138,3 +138,42 @@ def test_public_files_have_their_counts(shared, name, graphs, nodes, edges, clas
 def test_a_gml_label_is_a_type_only_where_it_repeats(shared):
     assert len(load(shared / "graph-files" / "MUTAG_gml_folder.zip").node_label_names) == 7
     assert load(shared / "graph-files" / "karate.gml").node_label_names == ("Mr. Hi", "Officer")
+
+
+GEXF = """<gexf xmlns="http://www.gexf.net/1.2draft"><graph>
+<attributes class="node">
+  <attribute id="0" title="role" type="string"><default>cook</default></attribute>
+  <attribute id="1" title="age" type="integer"><default>30</default></attribute>
+  <attribute id="2" title="kind" type="string"><default/></attribute>
+</attributes>
+<attributes class="edge">
+  <attribute id="0" title="bond" type="string"><default>kin</default></attribute>
+</attributes>
+<nodes><node id="a"/><node id="b"/><node id="c">
+  <attvalues><attvalue for="0" value="vet"/><attvalue for="1" value="0"/></attvalues>
+</node></nodes>
+<edges><edge source="a" target="b"/><edge source="b" target="c">
+  <attvalues><attvalue for="0" value="work"/></attvalues>
+</edge></edges></graph></gexf>"""
+GRAPHML = """<graphml>
+<key id="0" for="node" attr.name="role" attr.type="string"><default>cook</default></key>
+<key id="1" for="all" attr.name="age" attr.type="int"><default>30</default></key>
+<key id="2" for="node" attr.name="kind" attr.type="string"><default xml:space="preserve"/></key>
+<key id="3" attr.name="bond" attr.type="string"><default>kin</default></key>
+<key id="4" for="graph" attr.name="outcome" attr.type="string"><default>well</default></key>
+<graph><node id="a"/><node id="b"/>
+<node id="c"><data key="0">vet</data><data key="1">0</data></node>
+<edge source="a" target="b"/><edge source="b" target="c"><data key="3">work</data></edge>
+</graph></graphml>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "outcome"),
+    [("a.gexf", GEXF, None), ("a.graphml", GRAPHML, "well")],
+    ids=["gexf", "graphml"],
+)
+def test_a_value_left_out_is_the_files_default(write, contents, name, content, outcome):
+    dataset = load(write(name, content))
+    assert contents(dataset) == [(outcome, ["cook", "cook", "vet"], [(0, 1), (1, 2)])]
+    assert dataset.attributes.tolist() == [[30], [30], [0]]
+    assert (dataset.edge_label_names, dataset.edge_list()[1].tolist()) == (("kin", "work"), [0, 1])

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -18,6 +18,8 @@ from pxgl_core.data.source import Source
 from pxgl_core.errors import InputError
 
 GRAPHML_ROOT = b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+# yEd writes these, and networkx would read them as the word "None".
+EMPTY_DEFAULT = re.compile(rb"<default\b[^<>]*(/>|>\s*</default>)")
 
 
 def open_graph_files(
@@ -54,22 +56,34 @@ def _read_graphs(file: File) -> list[nx.Graph]:
 
 def _graphml(file: File) -> list[nx.Graph]:
     # The reader class, unlike `read_graphml`, gives every graph of a file.
-    content = file.read().replace(b"<graphml>", GRAPHML_ROOT, 1)
-    graphs = list(nx.GraphMLReader(force_multigraph=True)(path=io.BytesIO(content)))
+    content = EMPTY_DEFAULT.sub(b"", file.read()).replace(b"<graphml>", GRAPHML_ROOT, 1)
+    reader = nx.GraphMLReader(force_multigraph=True)
+    graphs = list(reader(path=io.BytesIO(content)))
+    keys, defaults = reader.find_graphml_keys(reader.xml)
+
+    def declared(*scopes: str | None) -> dict[str, Any]:
+        return {keys[key]["name"]: x for key, x in defaults.items() if keys[key]["for"] in scopes}
+
     for graph in graphs:
-        for _, values in graph.nodes(data=True):
-            values.update(graph.graph["node_default"] | values)
-        for *_, values in graph.edges(data=True):
-            values.update(graph.graph["edge_default"] | values)
+        graph.graph = declared("graph") | graph.graph
+        _fill_defaults(graph, declared("node", "all", None), declared("edge", "all", None))
     if not graphs:
         raise ValueError("it has no graph element")
     return graphs
 
 
 def _gexf(file: File) -> list[nx.Graph]:
-    graph = nx.read_gexf(io.BytesIO(file.read()))
+    graph = nx.read_gexf(io.BytesIO(EMPTY_DEFAULT.sub(b"", file.read())))
     del graph.graph["mode"]  # networkx adds it to every graph, where it would pass for a class
+    _fill_defaults(graph, graph.graph.get("node_default", {}), graph.graph["edge_default"])
     return [graph]
+
+
+def _fill_defaults(graph: nx.Graph, node: Mapping[str, Any], edge: Mapping[str, Any]) -> None:
+    """networkx reads a file's defaults, but leaves it to the caller to apply them."""
+    for items, defaults in ((graph.nodes, node), (graph.edges, edge)):
+        for values in items.values():
+            values.update({key: x for key, x in defaults.items() if values.get(key) is None})
 
 
 def _gml(file: File) -> list[nx.Graph]:
