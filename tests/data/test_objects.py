@@ -120,3 +120,48 @@ def test_tens_of_thousands_of_labels_stay_narrow():
     labels = Labels(np.array([49_999, 49_999, 5, 40_000]), names)
     (data,) = to_pyg(build_dataset("x", [4], np.zeros((0, 2), int), node_labels=labels), width=3)
     assert data.x.tolist() == [[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+
+
+def pair(rows):
+    features = None if rows is None else torch.tensor(rows)
+    return Data(features, torch.tensor([[0, 1], [1, 0]]), features, num_nodes=2)
+
+
+def test_a_column_of_integer_ones_is_not_one_hot():
+    dataset = load([pair([1, 1])])
+    assert dataset.node_label_names == dataset.edge_label_names == ("1",)
+
+
+@pytest.mark.parametrize(
+    ("known", "new", "labels"),
+    [
+        ([[2, 0], [0, 1]], [[0, 1], [0, 1]], ("0/1",)),
+        ([2, 1], [1.0, 1.0], ("1",)),
+        ([[1.0, 0], [0, 1]], [[0, 1], [0, 1]], ("1",)),
+        ([1.0, 1.0], [1, 1], ("0",)),
+    ],
+)
+def test_new_pyg_graphs_are_labelled_as_the_known_ones(known, new, labels):
+    dataset = load([pair(new)], like=load([pair(known)]))
+    assert dataset.node_label_names == dataset.edge_label_names == labels
+
+
+def test_new_pyg_graphs_get_no_features_that_the_known_ones_lack():
+    measured = load([pair([1, 1])], like=load([pair([0.5, 1])]))
+    assert measured.attributes.tolist() == [[1], [1]]
+    assert measured.node_label_names == measured.edge_label_names == ()
+    assert load([pair([0.5, 1])], like=load([pair(None)])).degree_labels
+
+
+@pytest.mark.parametrize(
+    ("known", "new", "message"),
+    [
+        ([[1, 0], [0, 1]], [[1, 1], [0, 1]], "x must have one-hot rows"),
+        ([2, 1], [1.5, 1], "x must have integer rows"),
+        ([[1, 0], [0, 1]], [1, 0], "x has the width 1, but 2"),
+        ([0.5, 1], [[0.5, 1], [0.5, 1]], "x has the width 2, but 1"),
+    ],
+)
+def test_new_pyg_graphs_in_another_encoding_are_refused(known, new, message):
+    with pytest.raises(InputError, match=message):
+        load([pair(new)], like=load([pair(known)]))

@@ -1,6 +1,8 @@
 """PyTorch Geometric's `Data`. Its tensors are read as arrays, so torch is never imported here."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,9 @@ from pxgl_core.data.source import Columns, Reading, Source, stack_records
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
+# How a tensor became labels, as `Dataset.label_columns` keeps it. Empty if it did not.
+FORM = re.compile(r"((one-hot|integer) tensor of width \d+)?")
+
 
 def open_pyg(name: str, graphs: Sequence[Any], options: ImportOptions) -> Source:
     sizes = [graph.num_nodes or 0 for graph in graphs]
@@ -24,17 +29,20 @@ def open_pyg(name: str, graphs: Sequence[Any], options: ImportOptions) -> Source
         edges = [_edges(f"{name}, graph {n}", graph, sizes[n]) for n, graph in enumerate(graphs)]
         x = _joined(name, "x", graphs, sizes)
         edge_attr = _joined(name, "edge_attr", graphs, [len(ends) for ends in edges])
-        node_labels = None if options.node_attributes else _categories(x)
-        edge_labels = _categories(edge_attr)
-        unused = edge_attr is not None and edge_labels is None
+        node_form, edge_form = _forms(x, edge_attr, options)
+        featureless = options.label_columns[:1] == ("",) and not options.node_attributes
+        if options.label_columns and options.node_attributes and x is not None:
+            _check_width(name, "x", x, len(options.node_attributes))
+        unused = edge_attr is not None and not edge_form
         ends = np.concatenate([e + start for e, start in zip(edges, offsets(sizes), strict=False)])
-        return build_network(
+        dataset, kept = build_network(
             Network(name, name, names, sizes, ends, {}, {}),
             [Note("info", name, "Edge attributes are not used.")] if unused else [],
-            node_labels=node_labels,
-            edge_labels=edge_labels,
-            attributes=None if node_labels else x,
+            node_labels=_categories(name, "x", x, node_form),
+            edge_labels=_categories(name, "edge_attr", edge_attr, edge_form),
+            attributes=None if node_form or featureless else x,
         )
+        return replace(dataset, label_columns=(node_form, edge_form)), kept
 
     return Source(name, "graphs", read, options, properties, f"{name}, graph {{}}".format)
 
@@ -79,12 +87,48 @@ def _joined(name: str, key: str, graphs: Sequence[Any], rows: Sequence[int]) -> 
     return np.concatenate(parts) if parts and parts[0].size else None
 
 
-def _categories(features: np.ndarray | None) -> Labels | None:
-    """One-hot rows are labelled by their column, and rows of integers by their values."""
+def _forms(
+    x: np.ndarray | None, edge_attr: np.ndarray | None, options: ImportOptions
+) -> tuple[str, str]:
+    """Those of a known dataset come first, since a few graphs may pass for another form."""
+    nodes, edges = (
+        known if known is not None and FORM.fullmatch(known) else _form(features)
+        for features, known in zip(
+            (x, edge_attr), (*options.label_columns, None, None), strict=False
+        )
+    )
+    return "" if options.node_attributes else nodes, edges
+
+
+def _form(features: np.ndarray | None) -> str:
     if features is None:
+        return ""
+    integer, width = np.issubdtype(features.dtype, np.integer), features.shape[1]
+    if _is_one_hot(features) and (width > 1 or not integer):
+        return f"one-hot tensor of width {width}"
+    return f"integer tensor of width {width}" if integer else ""
+
+
+def _categories(name: str, key: str, features: np.ndarray | None, form: str) -> Labels | None:
+    """One-hot rows are labelled by their column, and rows of integers by their values."""
+    if features is None or not form:
         return None
-    if ((features == 0) | (features == 1)).all() and (features.sum(axis=1) == 1).all():
+    kind, *_, width = form.split()
+    _check_width(name, key, features, int(width))
+    if kind == "one-hot" and _is_one_hot(features):
         features = features.argmax(axis=1, keepdims=True)
-    elif not np.issubdtype(features.dtype, np.integer):
-        return None
-    return encode(["/".join(map(str, row)) for row in features.tolist()])
+    elif kind == "one-hot" or not np.isfinite(features).all() or (features % 1).any():
+        raise InputError(f"{name}: {key} must have {kind} rows, as in the training data.")
+    return encode(["/".join(map(str, row)) for row in features.astype(np.int64).tolist()])
+
+
+def _is_one_hot(features: np.ndarray) -> bool:
+    return bool(((features == 0) | (features == 1)).all() and (features.sum(axis=1) == 1).all())
+
+
+def _check_width(name: str, key: str, features: np.ndarray, width: int) -> None:
+    if features.shape[1] != width:
+        raise InputError(
+            f"{name}: {key} has the width {features.shape[1]}, but {width} in the training data. "
+            "Encode it the same way."
+        )
