@@ -97,9 +97,10 @@ def test_nodes_without_features_get_degrees_and_the_user_is_told(tiny, contents,
     assert "labelled by its degree" in reported(dataset, "info")[0]
 
 
-def test_one_label_too_many_is_pointed_out(tiny, reported):
-    dataset = load(tiny(graph_labels="0\n1\n-1\n1\n"))
-    assert reported(dataset, "info")[0].endswith("Is their first a header?")
+def test_an_empty_last_graph_is_skipped(tiny, reported):
+    dataset = load(tiny(graph_labels="1\n1\n-1\n-1\n"))
+    assert dataset.targets.tolist() == [1, 1, 0]
+    assert reported(dataset, "skipped")[0].endswith("graph id 4: It has no nodes.")
 
 
 def test_a_set_without_any_edge_loads(tiny):
@@ -124,6 +125,8 @@ def test_loops_are_dropped_and_counted(tiny, reported):
         ({"graph_indicator": "0\n0\n0\n1\n1\n2\n"}, "indicator.txt, line 1.*start at 1"),
         ({"graph_labels": "1\n2\n"}, "indicator.txt, line 6.*past the 2 graphs"),
         ({"graph_labels": "class\n1\n-1\n1\n"}, "graph_labels.txt, line 1.*takes no header"),
+        ({"graph_labels": "class\nill\nwell\nill\n"}, "line 1: 'class' could be a header"),
+        ({"graph_labels": "0\n1\n-1\n1\n"}, "line 1: '0' could be a header"),
         ({"A": "1, 2\r2, 7\r"}, "T_A.txt, line 2: '2, 7'"),
         ({"node_labels": "1\n"}, "node_labels.txt has 1 lines for 6 nodes"),
         ({"node_labels": "1\n1\n1,2\n1\n1\n1\n"}, "node_labels.txt, line 3"),

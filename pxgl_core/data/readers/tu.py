@@ -12,7 +12,7 @@ from pxgl_core.data.columns import quoted
 from pxgl_core.data.dataset import Note
 from pxgl_core.data.files import File
 from pxgl_core.data.labels import encode
-from pxgl_core.data.numbers import holds_fractions, is_missing, is_number
+from pxgl_core.data.numbers import holds_fractions, is_number
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.data.readers.tu_matrix import read_matrix, refuse_rows
 from pxgl_core.data.readers.tu_readme import Legend, read_legend
@@ -35,7 +35,7 @@ def open_tu(place: str, files: Sequence[File], options: ImportOptions) -> Source
     legend = read_legend("\n".join(readmes))
     properties = {}
     if file := parts.get("graph_labels"):
-        properties["graph_labels"] = [legend.name("graph", line) for line in _graph_labels(file)]
+        properties["graph_labels"] = [legend.name("graph", line) for line in _lines(file)]
     if file := parts.get("graph_attributes"):
         numbers = read_matrix(file, np.float64, limits.NODES).T.tolist()
         for column, values in enumerate(numbers):
@@ -98,9 +98,8 @@ def _read(
     # Without labels, a gap in the ids is only a way of numbering.
     empty = np.flatnonzero(sizes == 0).tolist() if records else []
     notes = [Note("skipped", f"{place}, graph id {i + 1}", "It has no nodes.") for i in empty]
-    if empty == [len(sizes) - 1]:
-        doubt = "The targets have one line more than there are graphs. Is their first a header?"
-        notes.append(Note("info", place, doubt))
+    if empty and not sizes[-1]:
+        _refuse_header(parts.get("graph_labels") or parts["graph_attributes"], len(empty))
     if loops := np.count_nonzero(edges[:, 0] == edges[:, 1]):
         notes.append(Note("changed", parts["a"].place, f"Self loops were dropped: {loops:,}."))
     if file := parts.get("edge_attributes"):
@@ -119,13 +118,15 @@ def _read(
     return dataset, kept.tolist()
 
 
-def _graph_labels(file: File) -> list[str]:
+def _refuse_header(file: File, empty_graphs: int) -> None:
     """A header would move every label to the next graph, and look like an empty last graph."""
-    lines = _lines(file)
-    if len(lines) > 1 and all(map(is_number, set(lines[1:]))):
-        header = not is_number(lines[0]) and not is_missing(lines[0])
-        refuse_rows(file, np.array([header]), "is not a label, and this file takes no header")
-    return lines
+    first, *rest = _lines(file)
+    # pandas calls a column without a name "0".
+    if (first == "0" and empty_graphs == 1) or not (is_number(first) or first in rest):
+        raise InputError(
+            f"{file.place}, line 1: {first[:60]!r} could be a header, as the last line has no "
+            "graph. This file takes no header. Remove it, or else the last line."
+        )
 
 
 def _owners(file: File, records: int | None) -> np.ndarray:
