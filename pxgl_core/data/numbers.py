@@ -106,7 +106,8 @@ def _decimal_mark(place: str, numbers: Iterable[str]) -> str:
     if doubtful and len(proven) != 1:
         raise InputError(
             f"{place}: the comma in '{doubtful[0]}' could mark decimals or thousands. "
-            "Write numbers as in 1234.5, or set the import option 'decimal'."
+            "Write numbers as in 1234.5, or set the import option 'decimal' "
+            "(--read decimal=, or --read decimal=.)."
         )
     return "," if proven == {","} else "."
 

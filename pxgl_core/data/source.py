@@ -1,10 +1,10 @@
 """What every reader makes of its input, before the slow part of reading it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from pxgl_core.data.dataset import Dataset
+from pxgl_core.data.dataset import Dataset, Note
 from pxgl_core.data.options import ImportOptions
 from pxgl_core.progress import Progress
 
@@ -28,6 +28,17 @@ class Source:
     preview: Columns = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     problem: str | None = None  # why `read` will refuse until the options are corrected
+
+
+def with_unread(source: Source, places: Sequence[str], reason: str) -> Source:
+    """The same source, whose report also lists files or sheets that were passed over."""
+
+    def read(progress: Progress) -> Reading:
+        dataset, records = source.read(progress)
+        notes = (Note("info", place, reason) for place in places)
+        return replace(dataset, notes=(*dataset.notes, *notes)), records
+
+    return replace(source, read=read)
 
 
 def stack_records(records: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:

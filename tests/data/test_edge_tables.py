@@ -38,10 +38,13 @@ def as_text(tables):
         FLAT.replace("g2", "# checked twice, by Ann, in May, ill\ng2"),
         FLAT.replace("g2", "\ufeffgraph,source,target,label\ng2"),
         FLAT.replace(",", " ").replace(" 1 ", ' "New York" '),
+        FLAT.replace("label\n", "label\n:--,--:,---,---\n").replace(",", "|"),
+        "|" + FLAT.replace("label\n", "label\n-,-,-,-\n").replace(",", "|").replace("\n", "|\n|"),
+        FLAT.replace("label\n", "label\n-----,------,------,-----\n").replace(",", "  "),
         "Contacts\n\n" + FLAT + "Total,5,6,\n",
         "graph,source,target,label\ng1,1,2,well\ng2,2,1,ill\ng1,2,3,well\n",
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_an_edge_table_reads_the_same_however_it_was_saved(write, contents, content):
     dataset = load(write("a.csv", content))
@@ -129,6 +132,9 @@ def test_an_unusual_graph_column_is_found_or_can_be_chosen(write):
         ("a,b\nb,y\nb,c\n", 4, 3),
         ("JUN,ATF2\nJUN,FOS\nATF2,MAPK8\n", 4, 3),
         ("ann,bob\nbob,cy\n", 3, 2),
+        ("u,v\na,b\nb,u\n", 3, 2),
+        ("source,target\nsource,a\na,target\n", 3, 2),
+        ("| source | target |\n|---|---|\n| a | b |\n| b | c |\n", 3, 2),
         ("# FromNodeId\tToNodeId\n1\t2\n2\t3\n", 3, 2),
     ],
 )
@@ -166,3 +172,13 @@ def test_a_second_node_table_is_not_taken_for_classes(write, reported):
 def test_labels_that_differ_only_in_letter_case_are_pointed_out(write, reported):
     dataset = load(write("a.csv", "source,target,type\n1,2,kin\n2,3,Kin\n3,4,work\n"))
     assert any(note.endswith("labels: 'Kin', 'kin'.") for note in reported(dataset, "info"))
+
+
+def test_numbered_tables_of_different_kinds_are_not_a_series_of_graphs(write, contents):
+    files = {"table1.csv": "source,target\na,b\n", "table2.csv": "node,role\na,cook\nb,vet\n"}
+    assert contents(load(write("folder", files))) == [(None, ["cook", "vet"], [(0, 1)])]
+
+
+def test_a_table_called_citation_is_data(write):
+    files = {"citation.csv": "graph,source,target\ng1,1,2\n", "labels.csv": "graph,y\ng1,a\n"}
+    assert load(write("folder", files)).class_sizes == {"a": 1}

@@ -58,6 +58,8 @@ def test_labels_and_attributes_come_from_the_files(write, contents, reported, su
         '"New York" "Los Angeles"\n"Los Angeles" Boston\n',
         "sp|P1 sp|P2\nsp|P2 sp|P3\n",
         "h i\ni j\n",
+        '"1,000","1,001"\n"1,001",2\n',
+        "| from | to |\n|---|:-:|\n|a|New York|\n| New York | c |\n",
         "a source\nsource target\n",
     ],
 )
@@ -75,7 +77,7 @@ def test_a_text_file_from_networkx_is_an_edge_list(write, values):
 
 def test_no_graph_of_a_folder_is_taken_for_something_else(write):
     files = {"a.csv": "1,2\n", "b.csv": "ann,bob\nbob,cy\n", "excitation.csv": "1,2\n"}
-    files |= {"g1.csv": "ann,bob\ncy,dee\n", "g2.csv": "1,2\n"}
+    files |= {"g1.csv": "drug,bob\ncy,dee\n", "g2.csv": "1,2\n"}
     assert load(write("folder", files)).edge_counts.tolist() == [1, 2, 1, 2, 1]
 
 
@@ -108,6 +110,10 @@ def test_folders_may_be_the_classes(write):
         ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "0\n1\n1\n"}, "3 labels for 2 graphs"),
         ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "sick\n1\n"}, "1 labels for 2 graphs"),
         ({"1.el": "1 2", "2.el": "1 2", "y.csv": "id,y\n0,a\n1,b\n"}, "'id' counts from 0, but"),
+        ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "N\nP\nP\n"}, "3 labels for 2 graphs"),
+        ({"a.txt": "0 1\n1 0", "b.txt": "0 0\n0 0", "c.txt": "0\n1"}, "an adjacency matrix"),
+        ({"a.el": "hub 1\n1 2\n2 3\n"}, "line 1: 'hub 1' could be a title or an edge"),
+        ({"a.el": "1 2", "b.el": "1 2", "labels.txt": "c ill\nd well\n"}, "no column with the"),
         ({"a.el": "1 2\t0.5\n"}, "line 1.*one kind of separator"),
         ({"a.txt": "1\n2 0\n0 1 1\n0 1 0\n1 0\n0 0\n"}, "line 5: the file goes on after"),
     ],
@@ -177,3 +183,64 @@ def test_a_value_left_out_is_the_files_default(write, contents, name, content, o
     assert contents(dataset) == [(outcome, ["cook", "cook", "vet"], [(0, 1), (1, 2)])]
     assert dataset.attributes.tolist() == [[30], [30], [0]]
     assert (dataset.edge_label_names, dataset.edge_list()[1].tolist()) == (("kin", "work"), [0, 1])
+
+
+def test_a_named_node_among_numbered_ones_keeps_its_edges(write):
+    assert load(write("a.el", "hub 1\nhub 2\n1 2\n2 3\n3 4\n")).edge_counts.tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        "0 1\n1 0\n",
+        "0,1,1\n1,0,0\n1,0,0\n",
+        "0 2 0 0\n0 0 3 0\n0 0 0 1\n5 0 0 0\n",
+        "5 2 1\n2 4 0\n1 0 3\n",
+        "1.0 0.3 0.2\n0.31 1.0 0.7\n0.2 0.7 1.0\n",
+        "0,1,2\n0,1,1\n1,0,0\n1,0,0\n",
+        "a,0,1,1\nb,1,0,0\nc,1,0,0\n",
+    ],
+)
+def test_small_adjacency_matrices_are_not_edge_lists(write, matrix):
+    with pytest.raises(InputError, match=r"g2\.csv looks like an adjacency matrix"):
+        load(write("folder", {"g1.csv": "0\n", "g2.csv": matrix}))
+
+
+@pytest.mark.parametrize(
+    ("lists", "edges"),
+    [
+        (["1 2\n2 3\n", "1 2 0.5\n2 3 0.7\n3 1 0.2\n"], [2, 3]),
+        (["1 2 3\n2 3 1\n3 1 2\n", "1 2 3\n"], [3, 1]),
+    ],
+)
+def test_an_edge_list_may_be_square(write, lists, edges):
+    files = {f"g{number}.txt": text for number, text in enumerate(lists)}
+    assert load(write("folder", files)).edge_counts.tolist() == edges
+
+
+@pytest.mark.parametrize("header", ["", "class\n", "Clinical outcome\n"])
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["not toxic", "very toxic", "not toxic", "very toxic"],
+        ["type 2", "type 1", "type 2", "type 1"],
+        ["control group", "mild, early onset", "control group", "control group"],
+        ["healthy", "patient", "healthy", "type 2 diabetes", "healthy", "patient"],
+    ],
+)
+def test_a_list_of_classes_is_read_line_by_line(write, contents, header, classes):
+    files = {f"{number}.el": "1 2" for number in range(1, len(classes) + 1)}
+    dataset = load(write("folder", files | {"labels.txt": header + "\n".join(classes)}))
+    assert [graph[0] for graph in contents(dataset)] == classes
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "c ill\nb ill\na well\n",
+        "graph y\n" + "c ill\nb ill\na well\n" * 2,
+    ],
+)
+def test_spaces_may_also_part_names_from_classes(write, labels):
+    files = {"a.el": "1 2", "b.el": "1 2", "c.el": "1 2", "labels.txt": labels}
+    assert load(write("folder", files)).targets.tolist() == [1, 0, 0]

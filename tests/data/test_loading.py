@@ -9,6 +9,7 @@ from pxgl_core.data import limits
 from pxgl_core.data.built_in import BUILT_IN
 from pxgl_core.data.loading import load
 from pxgl_core.data.molecules import to_mol
+from pxgl_core.data.options import ImportOptions
 from pxgl_core.errors import InputError
 
 TABLE = "smiles,y\nCCO,0\nCCN,1\n"
@@ -121,3 +122,37 @@ def test_a_tu_set_loads_without_the_slow_imports(write):
         "print({'torch', 'rdkit', 'networkx'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "other"),
+    [
+        ({"a.el": "1 2", "b.el": "1 2"}, "labels.xls"),
+        ({"a.el": "1 2", "b.el": "1 2"}, "citations.txt"),
+        ({"edges.csv": "source,target\n1,2\n"}, "labels.json"),
+        ({"gin.txt": "1\n2 0\n0 1 1\n0 1 0\n"}, "labels.csv"),
+        ({"T_A.txt": "1,2\n", "T_graph_indicator.txt": "1\n1\n"}, "labels.csv"),
+        ({"a.csv": "name,smiles\na,CCO\n"}, "labels.csv"),
+    ],
+)
+def test_a_file_that_was_passed_over_is_listed(write, data, other):
+    dataset = load(write("folder", data | {other: "name,y\na,1\n", "README.md": "About"}))
+    unread = [note.place for note in dataset.notes if "It was not read" in note.reason]
+    assert unread == [f"folder/{other}"]
+
+
+@pytest.mark.parametrize(
+    ("files", "option", "value"),
+    [
+        ({"a.csv": "smiles\nCCO\n", "b.csv": "smiles\nCCN\n"}, "sheet", "b"),
+        ({"a.csv": "site,state,from,to\n1,a,1,2\n1,a,2,3\n2,a,1,2\n"}, "graph", "site"),
+        ({"a.csv": "p,q\nCO,on\nCN,off\n"}, "smiles", "p"),
+        ({"a.csv": "ann,bob\n"}, "header_row", 0),
+        ({"a.csv": "from,to\n1,2\n", "nodes.csv": 'node,x\n1,"1,500"\n'}, "decimal", ","),
+    ],
+)
+def test_a_message_names_the_option_that_helps(write, files, option, value):
+    path = write("folder", files)
+    with pytest.raises(InputError, match=f"--read {option}="):
+        load(path)
+    assert len(load(path, options=ImportOptions(**{option: value})))

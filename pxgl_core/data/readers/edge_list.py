@@ -13,14 +13,14 @@ from pxgl_core.data.columns import plain
 from pxgl_core.data.files import File
 from pxgl_core.data.labels import identifiers
 from pxgl_core.data.numbers import is_number
-from pxgl_core.data.readers.rows import QUOTED, WORD
+from pxgl_core.data.readers.rows import QUOTED, RULE, WORD
 from pxgl_core.data.readers.table import TITLE_ROWS
 from pxgl_core.errors import InputError
 
 COMMENT = re.compile(r"^\s*([#%]|sep=).*|\s#\s.*")
 SPACED_WITH_DECIMAL_COMMA = re.compile(r"([^\s,;]+ +){2}-?\d+,\d+")
 # A bar with a space elsewhere on the line belongs to a name, as in "sp|P04637 sp|Q00987".
-BARRED = re.compile(r"[^\s|]+( ?\| ?[^\s|]+)+")
+BARRED = re.compile(r"[^\s|]+( ?\| ?[^\s|]+)+|\|.*\|")
 TWO_NUMBERS = re.compile(r"\d+( +|,)[\d.]+")  # what mixed separators leave in one cell
 
 
@@ -32,13 +32,15 @@ class Line(NamedTuple):
 
 
 def read_edge_list(file: File) -> list[nx.Graph]:
-    every = (_split(number, text) for number, text in enumerate(file.text().splitlines(), 1))
-    names, lines = _below_header([line for line in every if any(line.cells)])
+    texts = enumerate(file.text().splitlines(), 1)
+    every = (_split(number, text) for number, text in texts if not RULE.fullmatch(text.strip()))
+    names, lines = _below_header(file.place, [line for line in every if any(line.cells)])
     sources, targets = (identifiers([line.cells[end] for line in lines]) for end in (0, 1))
     graph, seen = nx.MultiGraph(), set()
     for line, source, target in zip(lines, sources, targets, strict=True):
         too_long = sum(map(bool, line.cells)) > max(4, 2 + len(names))
-        if not source or too_long or any(map(TWO_NUMBERS.fullmatch, (source, target))):
+        bare = (end for end in (source, target) if f'"{end}"' not in line.text)
+        if not source or too_long or any(map(TWO_NUMBERS.fullmatch, bare)):
             raise InputError(
                 f"{file.place}, line {line.number}: {line.text[:60]!r} is not an edge. "
                 "Give two nodes on each line and a weight at most, with one kind of separator."
@@ -60,7 +62,7 @@ def _split(number: int, text: str) -> Line:
     bare = QUOTED.sub("_", ends)
     marks = [mark for mark in "\t;," if mark in bare] or (["|"] if BARRED.fullmatch(bare) else [])
     if marks and not SPACED_WITH_DECIMAL_COMMA.fullmatch(bare):
-        aligned = re.sub(r"[,;]?\s*\t\s*", "\t", ends)
+        aligned = re.sub(r"[,;]?\s*\t\s*", "\t", ends.strip("|") if marks == ["|"] else ends)
         cells = next(csv.reader([aligned], delimiter=marks[0], skipinitialspace=True))
     else:
         cells = WORD.findall(ends)
@@ -68,7 +70,7 @@ def _split(number: int, text: str) -> Line:
     return Line(number, text, cells + [""] * (2 - len(cells)), brace + values)
 
 
-def _below_header(lines: list[Line]) -> tuple[list[str], list[Line]]:
+def _below_header(place: str, lines: list[Line]) -> tuple[list[str], list[Line]]:
     """The names of the columns after the ends, and the lines without titles and headers."""
     for position, header in enumerate(lines[:TITLE_ROWS]):
         ends = header.cells[:2]
@@ -83,7 +85,14 @@ def _below_header(lines: list[Line]) -> tuple[list[str], list[Line]]:
     words = len(list(takewhile(lambda line: not is_number(line.cells[0]), lines)))
     numbered = lines[words:]
     if 0 < words < len(numbered) and all(_joins_numbers(line) for line in numbered):
-        lines = numbered
+        last = lines[words - 1]
+        if not is_number(last.cells[1]):
+            return ["weight"], numbered
+        if all(line.cells[0] != last.cells[0] for line in lines[: words - 1]):
+            raise InputError(
+                f"{place}, line {last.number}: {last.text[:60]!r} could be a title or an edge. "
+                "Start a title with '#', or put the header 'source target' above the edges."
+            )
     return ["weight"], lines
 
 

@@ -46,6 +46,7 @@ def join_labels(
                     f"{table.place} has no column with the graphs' names, and the graphs are not "
                     f"in the order of their numbers ({quoted(graph_names, 5)}). Add that column."
                 )
+            table = _as_list(table, graph_names)
             found = _by_order(table, graph_names, notes)
         else:
             notes.append(Note("info", table.place, "It names none of the graphs and was not used."))
@@ -99,17 +100,22 @@ def _by_name(
     }
 
 
-def _by_order(table: Table, graph_names: Sequence[str], notes: list[Note]) -> dict[str, list[str]]:
+def _as_list(table: Table, graph_names: Sequence[str]) -> Table:
+    """In a bare list of words, only its length tells whether the first is a header."""
     if len(table.columns) != 1:
         raise InputError(
             f"{table.place} has no column with the graphs' names ({quoted(graph_names, 3)}). "
-            "Add one, or keep a single column of labels in the graphs' order."
+            "Add one, or give one label per line in the graphs' order, in quotes if it has spaces."
         )
-    # In a bare list of words, only its length tells whether the first is a header.
     ((first, cells),) = table.columns.items()
     words = plain(first) not in columns.CLASS and (is_missing(first) or not is_numeric(cells))
-    if words and len(table.sheet.rows) == len(graph_names):
-        table = read_table(table.sheet, header_row=0)
+    spare = len(table.sheet.rows) - len(graph_names)
+    if words and (spare == 0 or (spare == 1 and table.header_row)):
+        return read_table(table.sheet, header_row=min(table.sheet.rows) if spare else 0)
+    return table
+
+
+def _by_order(table: Table, graph_names: Sequence[str], notes: list[Note]) -> dict[str, list[str]]:
     if len(table.lines) != len(graph_names):
         raise InputError(
             f"{table.place} has {len(table.lines):,} labels for {len(graph_names):,} graphs. "

@@ -10,6 +10,7 @@ from itertools import islice
 from statistics import mode
 
 from pxgl_core.data import limits
+from pxgl_core.data.columns import GRAPH, plain
 from pxgl_core.data.files import File, archive_files
 from pxgl_core.data.labels import cell_text
 from pxgl_core.data.numbers import is_number
@@ -23,6 +24,8 @@ SAMPLE_ROWS = 200
 QUOTED = re.compile(r'"[^"]*"')
 WORD = re.compile(r'"[^"]*"|\S+')
 PADDED_QUOTE = re.compile(r'" +(?=[\t;|,]|$)')
+RULE = re.compile(r"(?=\|.*-|.*(---|===))[-=:+|\s]{4,}")  # as under a Markdown table's header
+CLASS_LIST = re.compile(r"(labels?|classes)$", re.I)
 
 Rows = dict[int, list[str]]
 """The rows that hold anything, by line number."""
@@ -55,11 +58,22 @@ def _text_rows(file: File) -> Rows:
     if file.suffix in SMILES_FILES and separator != "\t":  # commas after a space belong to names
         sample = [line.split()[0] for line in sample]
     separated = 2 * sum(separator in line for line in sample) > len(sample)
-    if separated or words == 1:
+    if not separated and _lists_classes(file, sample):
+        rows = _split_at_spaces(text, 1, ends_in_name=True)
+    elif separated or words == 1:
         rows = _split_at(separator, text, file.place)
     else:
         rows = _split_at_spaces(text, words, file.suffix in SMILES_FILES)
     return {line: cells for line, cells in rows.items() if _is_content(cells)}
+
+
+def _lists_classes(file: File, sample: list[str]) -> bool:
+    """Whether each line is one class, spaces and all. Lines that name graphs seldom repeat."""
+    lines = [line.strip().casefold() for line in sample]
+    if plain(lines[0].split()[0]) in GRAPH and lines[0] not in lines[1:]:
+        return False
+    repeated = len(set(lines)) <= 0.75 * len(lines)
+    return bool(CLASS_LIST.search(file.stem)) and repeated and any(map(str.isalpha, mode(lines)))
 
 
 def _agreeing_lines(lines: list[str], separator: str) -> int:
@@ -104,8 +118,10 @@ def _split_at_spaces(text: str, width: int, ends_in_name: bool) -> Rows:
 
 
 def _is_content(cells: list[str]) -> bool:
-    """Whether a row is more than blanks, a comment, or Excel's hint at the separator."""
+    """Whether a row is more than blanks, a rule, a comment, or Excel's hint at the separator."""
     first = cells[0].lstrip() if cells else ""
+    if first[:1] in "-=:+|" and RULE.fullmatch("|".join(cells).strip()):
+        return False
     return any(cells[1:]) or (bool(first) and not first.startswith(("#", "% ", "sep=")))
 
 

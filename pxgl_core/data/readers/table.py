@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import mode
 
-from pxgl_core.data.columns import KNOWN, plain
+from pxgl_core.data.columns import END_PAIRS, KNOWN, plain
 from pxgl_core.data.dataset import Note
 from pxgl_core.data.numbers import is_number
 from pxgl_core.data.readers.rows import SAMPLE_ROWS, Rows, Sheet
@@ -38,7 +38,10 @@ def read_table(sheet: Sheet, header_row: int | None = None) -> Table:
     else:
         start, has_header = header_row or min(rows), header_row > 0
     if start not in rows:
-        raise InputError(f"{sheet.place}: line {start} is empty. Choose another header row.")
+        raise InputError(
+            f"{sheet.place}: line {start} is empty. "
+            "Choose another with the import option 'header_row' (--read header_row=LINE)."
+        )
     header = rows[start] if has_header else []
     body = {line: cells for line, cells in rows.items() if line >= start and cells != header}
     width = len(header) or mode(map(len, body.values()))
@@ -113,6 +116,9 @@ def _known_names(cells: list[str], sample: Rows) -> int:
     names = {cell for cell in cells if plain(cell) in KNOWN or "smiles" in plain(cell)}
     if not names:
         return 0
+    # At the very top these are a header, even if nodes are called "source" or "u" too.
+    if cells is sample[min(sample)] and any(map(set(map(plain, names)).issuperset, END_PAIRS)):
+        return len(names)
     recurring = _recurring(cells, sample)
     if recurring and all(len(name) == 1 for name in names):  # "y" or "v" may as well be a node
         return 0

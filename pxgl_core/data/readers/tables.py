@@ -11,7 +11,7 @@ from pxgl_core.data.readers.label_table import LABEL_FILE
 from pxgl_core.data.readers.molecule_table import named_smiles, open_molecule_table, smiles_column
 from pxgl_core.data.readers.node_table import is_node_table
 from pxgl_core.data.readers.table import Table, read_table
-from pxgl_core.data.source import Reading, Source
+from pxgl_core.data.source import Reading, Source, with_unread
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
 
@@ -48,19 +48,26 @@ def open_tables(name: str, place: str, tables: Sequence[Table], options: ImportO
             main,
             options,
             f"{place} has several tables of graphs or molecules: {found}. "
-            "Give one of them, or choose it with the import option 'sheet'.",
+            "Give one of them, or choose it with the import option 'sheet' (--read sheet=NAME).",
         )
     else:
         sheet = main.sheet.name if len(tables) > 1 else None
         proposed = options.model_copy(update={"sheet": sheet, "header_row": main.header_row})
         source = _open_table(name, main, others, proposed)
+    if source.kind == "molecule table":
+        reason = "It was not read. Molecules take their classes from a column of their own table."
+        source = with_unread(source, [table.place for table in others], reason)
     return replace(source, sheets=sheets if len(sheets) > 1 else ())
 
 
 def _open_table(name: str, table: Table, others: Sequence[Table], options: ImportOptions) -> Source:
     if not table.lines:
-        problem = f"{table.place} has a header but no rows. Add the rows, or choose another header."
-        return _undecided(table, options, problem)
+        return _undecided(
+            table,
+            options,
+            f"{table.place} has a header but no rows. Add the rows, or set the import option "
+            "'header_row' (--read header_row=0 if there is no header).",
+        )
     if options.smiles:
         smiles = named_column(table.place, table.columns, options.smiles)
         return open_molecule_table(name, table, smiles, options)
@@ -79,7 +86,8 @@ def _open_table(name: str, table: Table, others: Sequence[Table], options: Impor
         options,
         f"{table.place} has no column of SMILES and no columns of edges among "
         f"{quoted(table.columns)}. Give it a header with 'smiles', or with 'graph', 'source' and "
-        "'target', or choose the columns in the import options.",
+        "'target', or set the import option 'smiles', or 'source_node' and 'target_node' "
+        "(as in --read smiles=COLUMN).",
     )
 
 
@@ -93,7 +101,7 @@ def _open_edges(
             table,
             options,
             f"{table.place} has several columns that could name the graphs: {quoted(owners)}. "
-            "Call the right one 'graph', or choose it in the import options.",
+            "Call the right one 'graph', or set the import option 'graph' (--read graph=COLUMN).",
         )
     return open_edge_table(name, table, ends, next(iter(owners), None), others, options)
 
