@@ -9,8 +9,9 @@ from pxgl_core.data.teaching import generate
 from pxgl_core.models.config import Config, configure
 from pxgl_core.models.views import compare, views_of
 from pxgl_core.patterns.counted import Counted, count_patterns
-from pxgl_core.training.fold import fit_fold
-from pxgl_core.training.plan import make_plan
+from pxgl_core.training.fold import Fold
+from pxgl_core.training.parallel import fit_folds
+from pxgl_core.training.plan import Plan, make_plan
 from pxgl_core.training.splits import Split
 from pxgl_core.training.trained import Trained
 
@@ -25,8 +26,9 @@ def splits_of(dataset: Dataset, fits: int = 1) -> tuple[Split, ...]:
 
 def census_and_fit(dataset: Dataset, config: Config, split: Split) -> Trained:
     """One fold as a run makes it: with its controls and its test predictions."""
-    fold = fit_fold(census(dataset, config), config, split)
-    return Trained(dataset, config, (fold,), np.arange(len(dataset)))
+    plan, folds = Plan(dataset, config, (split,), np.arange(len(dataset))), dict[int, Fold]()
+    fit_folds(plan, census(dataset, config), [0], folds.__setitem__)
+    return Trained(dataset, config, (folds[0],), plan.groups)
 
 
 def kernel_matrices(dataset: Dataset, config: Config) -> None:

@@ -10,7 +10,8 @@ from scipy import sparse
 from pxgl_core.data.dataset import offsets
 from pxgl_core.explain.theorems import spectral_norm
 from pxgl_core.models import network
-from pxgl_core.models.gcn import Batch, Gcn
+from pxgl_core.models.batch import Batch
+from pxgl_core.models.gcn import Gcn
 from pxgl_core.models.inputs import PatternInput
 
 
@@ -19,7 +20,7 @@ def branch_bound(branch: network.Branch, given: PatternInput, changed: Batch) ->
     assert given.batch is not None and given.subgraphs is not None
     each = gcn_bounds(branch.gcn, given.batch, changed, given.subgraphs.sizes)
     gain = network.GCN_GAIN if branch.looks_up else 1
-    return gain * float((abs(given.weights.matrix) @ each).sum()) / float(branch.scale)
+    return gain * float((abs(given.weights) @ each).sum()) / float(branch.scale)
 
 
 @torch.no_grad()

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from pxgl_core.data.dataset import ranges
 from pxgl_core.hashing import name_hashes
+from pxgl_core.models.batch import Batch, make_batch
 from pxgl_core.models.cells import Cells
 from pxgl_core.models.config import Config
-from pxgl_core.models.gcn import Batch, Sparse, make_batch
 from pxgl_core.models.sample import largest, trusted_columns, visible_counts
 from pxgl_core.patterns.census import positions_in
 from pxgl_core.patterns.counted import Counted
@@ -24,12 +24,19 @@ MOST_LABELS = 4096
 class PatternInput(NamedTuple):
     """One pattern in some graphs: z = weights · F(batch), plus the vectors that are looked up."""
 
-    weights: Sparse  # [graphs, subgraphs]
+    weights: sparse.csr_array  # [graphs, subgraphs]
     columns: np.ndarray  # per subgraph: its column in the census
     slots: np.ndarray  # per subgraph: its place in the vocabulary, or -1
     subgraphs: Subgraphs | None  # None for rooted subtrees, which are only looked up
     batch: Batch | None
-    cell_weights: Sparse | None  # [graphs, cells]
+    cell_weights: sparse.csr_array | None  # [graphs, cells]
+
+    @property
+    def all_weights(self) -> sparse.csr_array:
+        """`[graphs, subgraphs + cells]`."""
+        if self.cell_weights is None:
+            return self.weights
+        return sparse.hstack([self.weights, self.cell_weights], "csr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +77,7 @@ class Vocabulary:
         return len(self.node_labels) + self.attributes + counting * structure
 
     def inputs(
-        self, counted: Counted, graphs: np.ndarray, *, in_place: bool = False, device: str = "cpu"
+        self, counted: Counted, graphs: np.ndarray, *, in_place: bool = False
     ) -> list[PatternInput]:
         """Each distinct subgraph once or, `in_place`, one real occurrence of it per graph."""
         dataset, counting = counted.dataset, self.config.encoder == "counting"
@@ -102,17 +109,17 @@ class Vocabulary:
             weights = sparse.csr_array((values, places, counts.indptr), (len(graphs), len(columns)))
             inputs.append(
                 PatternInput(
-                    Sparse(weights, device),
+                    weights,
                     columns,
                     slots[columns],
                     subgraphs,
-                    None if subgraphs is None else self.batch(counted, subgraphs, device),
-                    Sparse(cell_counts[m].log1p(), device) if cell_counts else None,
+                    None if subgraphs is None else self.batch(counted, subgraphs),
+                    cell_counts[m].log1p() if cell_counts else None,
                 )
             )
         return inputs
 
-    def batch(self, counted: Counted, subgraphs: Subgraphs, device: str = "cpu") -> Batch:
+    def batch(self, counted: Counted, subgraphs: Subgraphs) -> Batch:
         """The GCN's input. An unknown label, and any label of a bare shape, is a row of zeros."""
         dataset, nodes, owners = counted.dataset, np.arange(len(subgraphs.nodes)), subgraphs.owners
         bare = subgraphs.bare[owners] & bool(dataset.node_label_names or dataset.edge_label_names)
@@ -142,7 +149,7 @@ class Vocabulary:
                 one_hot(nodes, np.bincount(ends, minlength=len(nodes)), MOST_NODES + 1),
                 one_hot(nodes, subgraphs.sizes[owners], MOST_NODES + 1),
             ]
-        return make_batch(sparse.hstack(blocks, "csr"), subgraphs.edges, subgraphs.sizes, device)
+        return make_batch(sparse.hstack(blocks, "csr"), subgraphs.edges, subgraphs.sizes)
 
 
 def _common_hashes(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:

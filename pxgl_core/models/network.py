@@ -7,11 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pxgl_core.models.batch import Batch
 from pxgl_core.models.cells import Cells
 from pxgl_core.models.config import Config
 from pxgl_core.models.gcn import Gcn, random_matrix
 from pxgl_core.models.inputs import PatternInput, Vocabulary
 from pxgl_core.models.model import Arrays, Embeddings, Pieces, ensemble, nested, under
+from pxgl_core.models.sparse import Sparse
 from pxgl_core.patterns.counted import Counted
 
 # The GCN gives all subgraphs similar vectors at first, so their sum mostly measures graph size.
@@ -40,43 +42,38 @@ class Branch(nn.Module):
         self.register_buffer("usual", torch.zeros(len(self.own)))
         self.register_buffer("usual_cells", torch.zeros(cells))
 
-    def vectors(self, given: PatternInput) -> Tensor:
-        """F_m of each subgraph: `[subgraphs, width]`."""
+    def vectors(self, batch: Batch | None, slots: np.ndarray) -> Tensor:
+        """F_m of each subgraph, then a vector per attribute cell: `[subgraphs + cells, width]`."""
         if not self.looks_up:
-            return self.gcn(given.batch)
-        own = self.own.index_select(0, torch.as_tensor(given.slots, device=self.own.device))
-        return own if given.batch is None else own.add(self.gcn(given.batch), alpha=GCN_GAIN)
-
-    def sums(self, given: PatternInput, vectors: Tensor) -> Tensor:
-        """z before it is standardised: `[graphs, width]`."""
-        total = given.weights @ vectors
-        if given.cell_weights is None:
-            return total
-        return total + given.cell_weights @ self.cell_vectors
+            return self.gcn(batch)
+        own = self.own.index_select(0, torch.as_tensor(slots, device=self.own.device))
+        vectors = own if batch is None else own.add(self.gcn(batch), alpha=GCN_GAIN)
+        return torch.cat([vectors, self.cell_vectors]) if len(self.cell_vectors) else vectors
 
     def forward(self, given: PatternInput) -> Tensor:
-        return (self.sums(given, self.vectors(given)) - self.centre) / self.scale
+        sums = Sparse(given.all_weights) @ self.vectors(given.batch, given.slots)
+        return (sums - self.centre) / self.scale
 
     def remember_usual(self, given: PatternInput, train: int) -> None:
         """Note the mean weights of the first `train` graphs: what a graph is compared with."""
         if self.looks_up:
-            means = given.weights.matrix[:train].mean(axis=0)
+            means = given.weights[:train].mean(axis=0)
             self.usual.copy_(torch.tensor(np.bincount(given.slots, means, len(self.usual))))
         if given.cell_weights is not None:
-            self.usual_cells.copy_(torch.tensor(given.cell_weights.matrix[:train].mean(axis=0)))
+            self.usual_cells.copy_(torch.tensor(given.cell_weights[:train].mean(axis=0)))
 
     @torch.no_grad()
     def pieces(self, given: PatternInput) -> Iterator[Pieces]:
         """Each graph's subgraphs, weighted by how much more of them it has than is usual."""
-        vectors = (self.vectors(given) / self.scale).numpy()
-        cell_vectors = (self.cell_vectors / self.scale).numpy()
+        both = (self.vectors(given.batch, given.slots) / self.scale).numpy()
+        vectors, cell_vectors = np.split(both, [len(given.slots)])
         usual = self.usual.numpy()[given.slots] if self.looks_up else np.zeros(len(vectors))
-        weights = given.weights.matrix
+        weights = given.weights
         for graph in range(weights.shape[0]):
             entries = slice(*weights.indptr[graph : graph + 2])
             held, cells, excess = weights.indices[entries], np.zeros(0, int), np.zeros(0)
             if given.cell_weights is not None:
-                row = given.cell_weights.matrix[[graph]]
+                row = given.cell_weights[[graph]]
                 cells, excess = row.indices, row.data - self.usual_cells.numpy()[row.indices]
             values = (weights.data[entries] - usual[held])[:, None] * vectors[held]
             yield Pieces(given.columns[held], values, cells, excess[:, None] * cell_vectors[cells])

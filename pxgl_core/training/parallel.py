@@ -17,6 +17,8 @@ from pxgl_core.training.task import Epoch
 
 MOST_FOLDS_AT_ONCE = 5
 ENTRIES_AT_ONCE = 12_000_000  # census entries in all running folds together, which bounds memory
+# A GNN's products on fewer entries gain little from a second thread, and crawl if it must queue.
+ENTRIES_PER_THREAD = 1_500_000
 
 
 def fit_folds(
@@ -63,6 +65,8 @@ def fit_folds(
     room = ENTRIES_AT_ONCE // max(entries, 1)
     workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
     share = max(cores // workers, 1)
+    if config.method == "gnn":
+        share = min(share, 1 + entries // ENTRIES_PER_THREAD)
     with (
         warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads
         threadpool_limits(share),

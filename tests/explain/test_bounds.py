@@ -15,8 +15,9 @@ from pxgl_core.explain.bounds import _verdict, carry_over, drift_bounds
 from pxgl_core.explain.lipschitz import gcn_bounds
 from pxgl_core.explain.perturbation import KINDS, Perturbation, Perturbed, edit
 from pxgl_core.hashing import name_hashes
+from pxgl_core.models.batch import make_batch
 from pxgl_core.models.config import configure
-from pxgl_core.models.gcn import Gcn, make_batch
+from pxgl_core.models.gcn import Gcn
 from pxgl_core.patterns.subgraphs import Subgraphs
 from pxgl_core.training.baselines import fit_plan
 from pxgl_core.training.plan import make_plan

@@ -9,14 +9,17 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import pxgl_core as pxgl
+from pxgl_core.models.adam import Adam
+from pxgl_core.models.batch import make_batch, merged
 from pxgl_core.models.config import configure
-from pxgl_core.models.gcn import Gcn, Sparse, make_batch
+from pxgl_core.models.gcn import Gcn
 from pxgl_core.models.inputs import Vocabulary
 from pxgl_core.models.minmax import minmax_kernel
 from pxgl_core.models.model import Head
 from pxgl_core.models.sample import visible_counts
+from pxgl_core.models.sparse import Sparse
 from pxgl_core.patterns.counted import count_patterns
-from tests.graphs import dataset_of, small_graphs
+from tests.graphs import dataset_of, shuffled, small_graphs
 from tests.kinds import every_kind, trained
 
 
@@ -71,7 +74,7 @@ def test_paper_preset_averages_q_distinct_labelled_subgraphs():
     assert np.diff(counts.indptr).tolist() == [4] * 20
     assert not counted["path"].is_shape[counts.indices].any()
     (given,) = Vocabulary.fit(counted, graphs, config).inputs(counted, graphs)
-    assert given.weights.matrix.data.tolist() == [0.25] * 80
+    assert given.weights.data.tolist() == [0.25] * 80
 
 
 def test_tens_of_thousands_of_labels_stay_sparse():
@@ -111,3 +114,30 @@ def test_stored_encoder_repeats_the_held_out_parts(kind):
 def test_bad_settings_are_named(settings):
     with pytest.raises(pxgl.InputError, match=next(iter(settings))):
         configure(**settings)
+
+
+@pytest.mark.parametrize("residual", [False, True])
+@given(graph=small_graphs())
+def test_merging_alike_nodes_changes_no_output_and_no_gradient(residual, graph):
+    graphs = [graph, shuffled(graph), nx.cycle_graph(5), nx.star_graph(4)]
+    dataset = dataset_of(graphs)
+    features = sparse.csr_array(np.eye(2)[dataset.node_labels])
+    batch = make_batch(features, dataset.edge_list()[0], dataset.node_counts)
+    gcn, results = Gcn(2, 8, 3, residual, torch.Generator().manual_seed(0)), []
+    for form in (batch, merged(batch, 3)):
+        output = gcn(form)
+        results.append((output, *torch.autograd.grad(output.square().sum(), [*gcn.parameters()])))
+    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)
+    assert form.pooling.matrix.shape[1] <= len(graph) + 3
+
+
+def test_adam_takes_the_steps_of_torchs_class():
+    ours, theirs = (torch.tensor([1.0, -2.0], requires_grad=True) for _ in range(2))
+    unused = torch.ones(1, requires_grad=True)
+    optimisers = Adam([ours, unused], 0.1, 0.9), torch.optim.Adam([theirs], 0.1, (0.9, 0.9))
+    for _ in range(5):
+        for parameter, optimiser in zip((ours, theirs), optimisers, strict=True):
+            parameter.pow(4).sum().backward()
+            optimiser.step()
+        theirs.grad = None
+    torch.testing.assert_close(ours, theirs)

@@ -1,0 +1,128 @@
+"""PXGL-GNN as it trains: all patterns and all of a task's graphs in a few large products."""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from pxgl_core.data.dataset import offsets
+from pxgl_core.models.adam import Adam
+from pxgl_core.models.batch import merged
+from pxgl_core.models.gcn import random_matrix
+from pxgl_core.models.inputs import Vocabulary
+from pxgl_core.models.network import GnnEncoder
+from pxgl_core.models.sparse import Sparse
+from pxgl_core.training.task import Task
+
+BETA2 = 0.99
+
+
+class Learner(nn.Module):
+    """The branches of the patterns that occur, λ and the classifier, tied to one task's graphs."""
+
+    def __init__(self, task: Task, vocabulary: Vocabulary | None = None) -> None:
+        super().__init__()
+        config = self.config = task.config
+        self.random, self.present = torch.Generator().manual_seed(task.seed), task.present()
+        vocabulary = vocabulary or Vocabulary.fit(task.counted, task.train, config)
+        self.encoder = GnnEncoder(vocabulary, self.random)
+        self.network = self.encoder.network
+        inputs, count = vocabulary.inputs(task.counted, task.graphs), len(task.train)
+        self.active, weights, is_shape, is_cell = [], [], [], []
+        for m in np.flatnonzero(self.present):
+            branch, given = self.encoder.branches[m], inputs[m]
+            branch.remember_usual(given, count)
+            batch = given.batch and merged(given.batch, config.depth, config.device)
+            self.active.append((branch, batch, given.slots))
+            weights.append(given.all_weights)
+            is_shape.append(task.counted.censuses[m].is_shape[given.columns])
+            is_cell.append(np.arange(weights[-1].shape[1]) >= len(given.columns))
+        self.is_shape, self.is_cell = (torch.from_numpy(np.hstack(x)) for x in (is_shape, is_cell))
+        self.train_weights = _diagonal([w[:count] for w in weights], config.device)
+        self.validation_weights = _diagonal([w[count:] for w in weights], config.device)
+        self.logits = nn.Parameter(torch.zeros(len(self.active)))
+        hidden = [2 * config.width] * (config.classifier_layers - 1)
+        sizes = [config.width, *hidden, task.outputs or 0] if config.supervised else []
+        self.matrices = nn.ParameterList(
+            random_matrix(a, b, (3 * a) ** -0.5, self.random) for a, b in pairwise(sizes)
+        )
+        self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
+        self.to(config.device)
+
+    def vectors(self) -> Tensor:
+        """F_m of every subgraph, pattern after pattern: `[subgraphs, width]`."""
+        return torch.cat([branch.vectors(batch, slots) for branch, batch, slots in self.active])
+
+    def training_g(self, vectors: Tensor) -> Tensor:
+        """g of the training graphs, with dropout."""
+        if rate := self.config.dropout:
+            # Shapes are never hidden: that would favour the families that repeat themselves.
+            kept = (torch.rand(len(self.is_shape), generator=self.random) >= rate) / (1 - rate)
+            factors = torch.ones(len(vectors))
+            factors.masked_scatter_(~self.is_cell, kept.masked_fill(self.is_shape, 1))
+            vectors = vectors * factors[:, None].to(vectors.device)
+        centred, _, scale = self._standardised(vectors)
+        return self._mix(centred, scale)
+
+    @torch.no_grad()
+    def validation_g(self, vectors: Tensor) -> Tensor:
+        _, centre, scale = self._standardised(vectors)
+        return self._mix(self._sums(self.validation_weights, vectors) - centre, scale)
+
+    @torch.no_grad()
+    def settle(self) -> np.ndarray:
+        """Hand the branches their centres and scales, and return the training graphs' z."""
+        centred, centre, scale = self._standardised(self.vectors())
+        for m, (branch, *_) in enumerate(self.active):
+            branch.centre.copy_(centre[m, 0])
+            branch.scale.copy_(scale[m])
+        z = np.zeros((len(self.present), *centred.shape[1:]))
+        z[self.present] = as_numpy(centred / scale[:, None, None])
+        return z
+
+    def _sums(self, weights: Sparse, vectors: Tensor) -> Tensor:
+        """z before it is standardised: `[patterns, graphs, width]`."""
+        return (weights @ vectors).view(len(self.active), -1, self.config.width)
+
+    def _standardised(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The training graphs' sums less their centre, that centre, and each pattern's scale."""
+        sums = self._sums(self.train_weights, vectors)
+        if not self.config.standardise:
+            return sums, torch.zeros_like(sums[:, :1]), sums.new_ones(len(sums))
+        centre = sums.mean(dim=1, keepdim=True)
+        centred = sums - centre
+        variance = torch.linalg.vecdot(centred.flatten(1), centred.flatten(1)) / centred[0].numel()
+        return centred, centre, (variance + 1e-4).sqrt()
+
+    def _mix(self, centred: Tensor, scale: Tensor) -> Tensor:
+        return torch.tensordot(self.logits.softmax(0) / scale, centred, dims=1)
+
+    def classify(self, g: Tensor) -> Tensor:
+        for depth, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
+            g = torch.addmm(bias, g.relu() if depth else g, matrix)
+        return g
+
+    def weights(self) -> np.ndarray:
+        weights = np.zeros(len(self.present))
+        weights[self.present] = as_numpy(self.logits.cpu().double().softmax(0))
+        return weights
+
+    def optimisers(self) -> list[Adam]:
+        config, others = self.config, (p for p in self.parameters() if p is not self.logits)
+        rate = config.learning_rate * config.weight_rate * (config.objective != "uniform")
+        return [Adam(others, config.learning_rate, BETA2), Adam([self.logits], rate, BETA2)]
+
+
+def _diagonal(blocks: list[sparse.csr_array], device: str) -> Sparse:
+    starts = offsets(np.array([block.shape[1] for block in blocks]))
+    rows = [
+        sparse.csr_array((b.data, b.indices + int(start), b.indptr), (b.shape[0], starts[-1]))
+        for b, start in zip(blocks, starts, strict=False)
+    ]
+    return Sparse(sparse.vstack(rows, "csr"), device)
+
+
+def as_numpy(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().cpu().numpy().astype(np.float64)
