@@ -244,3 +244,10 @@ def test_a_list_of_classes_is_read_line_by_line(write, contents, header, classes
 def test_spaces_may_also_part_names_from_classes(write, labels):
     files = {"a.el": "1 2", "b.el": "1 2", "c.el": "1 2", "labels.txt": labels}
     assert load(write("folder", files)).targets.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize("header", ["", "graph class\n"])
+def test_a_class_after_a_name_keeps_all_its_words(write, header):
+    labels = header + "a not toxic\nb toxic\nc not toxic\nd not toxic"
+    files = {f"{name}.el": "1 2" for name in "abcd"} | {"labels.txt": labels}
+    assert load(write("folder", files)).class_sizes == {"not toxic": 3, "toxic": 1}

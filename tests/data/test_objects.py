@@ -127,9 +127,9 @@ def pair(rows):
     return Data(features, torch.tensor([[0, 1], [1, 0]]), features, num_nodes=2)
 
 
-def test_a_column_of_integer_ones_is_not_one_hot():
-    dataset = load([pair([1, 1])])
-    assert dataset.node_label_names == dataset.edge_label_names == ("1",)
+def test_a_run_on_a_constant_feature_refuses_other_values():
+    with pytest.raises(InputError, match="as in the training data"):
+        load([pair([1, 2])], like=load([pair([1, 1])]))
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def _form(features: np.ndarray | None) -> str:
     if features is None:
         return ""
     integer, width = np.issubdtype(features.dtype, np.integer), features.shape[1]
-    if _is_one_hot(features) and (width > 1 or not integer):
+    if _is_one_hot(features):
         return f"one-hot tensor of width {width}"
     return f"integer tensor of width {width}" if integer else ""
 

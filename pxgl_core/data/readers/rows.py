@@ -54,7 +54,7 @@ def _text_rows(file: File) -> Rows:
     if not sample:
         return {}
     separator = max(SEPARATORS, key=lambda mark: _agreeing_lines(sample, mark))
-    words = mode(len(WORD.findall(line)) for line in sample)
+    words = _usual_words(file, sample)
     if file.suffix in SMILES_FILES and separator != "\t":  # commas after a space belong to names
         sample = [line.split()[0] for line in sample]
     separated = 2 * sum(separator in line for line in sample) > len(sample)
@@ -65,6 +65,19 @@ def _text_rows(file: File) -> Rows:
     else:
         rows = _split_at_spaces(text, words, file.suffix in SMILES_FILES)
     return {line: cells for line, cells in rows.items() if _is_content(cells)}
+
+
+def _usual_words(file: File, sample: list[str]) -> int:
+    """The columns that spaces would make. After a graph's name, the words are one class."""
+    lines = [WORD.findall(line) for line in sample]
+    usual = mode(map(len, lines))
+    worded = not any(is_number(word) for line in lines for word in line[1:])
+    named = CLASS_LIST.search(file.stem) and worded and 2 in map(len, lines)
+    return 2 if named and usual > 2 and not _names_columns(lines[0]) else usual
+
+
+def _names_columns(words: list[str]) -> bool:
+    return len(words) > 2 and plain(words[0]) in GRAPH
 
 
 def _lists_classes(file: File, sample: list[str]) -> bool:
