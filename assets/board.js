@@ -45,7 +45,7 @@ function nodeOptions({ id, cell, drawn }, fits) {
 function edgeOptions({ from, to, cell, bend, drawn }, fits) {
   const thickness = Math.max(0.6, Math.min(1.6, fits[cell].radius / 5));
   return {
-    from, to, width: drawn.width * thickness, dashes: drawn.dashed && [4, 3], hoverWidth: 3,
+    from, to, width: drawn.width * thickness, dashes: drawn.dashed && [4, drawn.width > 1.5 ? 6 : 3], hoverWidth: 3,
     chosen: SETTINGS.editable,
     color: { color: drawn.colour, hover: "#0e8f8a", highlight: drawn.colour, opacity: drawn.width > 1 ? 1 : 0.75 },
     smooth: bend !== 0 && { type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },

@@ -31,19 +31,16 @@ def compare() -> None:
         text.finding(*sentences.about_comparison(runs, titles))
     side_by_side(runs, titles)
     show.table(scores_table(runs, titles), "compared-scores")
-    left, right = st.columns(2, gap="medium")
-    with left:
-        st.subheader("Verdicts", anchor=False)
-        show.table(verdicts_table(runs, titles), "compared-verdicts")
-    with right:
-        st.subheader("Settings that differ", anchor=False)
-        settings = differing_settings(runs).set_axis(titles, axis=1)
-        if settings.empty:
-            st.write("None: the settings are the same.")
-        else:
-            show.table(
-                settings.reset_index(names="Setting", allow_duplicates=True), "compared-settings"
-            )
+    st.subheader("Verdicts", anchor=False)
+    show.table(verdicts_table(runs, titles), "compared-verdicts")
+    st.subheader("Settings that differ", anchor=False)
+    settings = differing_settings(runs).set_axis(titles, axis=1)
+    if settings.empty:
+        st.write("None: the settings are the same.")
+    else:
+        show.table(
+            settings.reset_index(names="Setting", allow_duplicates=True), "compared-settings"
+        )
 
 
 def side_by_side(runs: list[Run], titles: list[str]) -> None:

@@ -23,8 +23,8 @@ COUNTED_UNASKED = 300_000  # edges
 KINDS = {
     "skipped": "skipped",
     "changed": "changed",
-    "duplicate": "the same as another graph",
-    "conflict": "found again with another class",
+    "duplicate": "duplicated",
+    "conflict": "duplicated with another class",
 }
 
 

@@ -73,7 +73,7 @@ def typical(run: Run) -> None:
         "Each card gives the share of graphs that hold the subgraph, in this group and in the "
         "rest. This describes the data, whether or not the model uses it. Click a card."
     )
-    _holders_of(run, row)
+    _holders_of(run, row, groups[name])
     with st.expander("As a table, with effect sizes and tests"):
         show.table(subgraph_table(run.counted, table), "typical-subgraphs", percent=SHARES)
 
@@ -82,7 +82,7 @@ def _holders(run: Run, row: pd.Series) -> np.ndarray:
     return graphs_holding(run.counted, row["pattern"], row["column"], row["at_least"])
 
 
-def _holders_of(run: Run, row: pd.Series) -> None:
+def _holders_of(run: Run, row: pd.Series, group: str | np.ndarray) -> None:
     holders, name = _holders(run, row), subgraph_title(row["subgraph"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         times = f" at least {row['at_least']:,} times" * int(row["at_least"] > 1)
@@ -98,5 +98,5 @@ def _holders_of(run: Run, row: pd.Series) -> None:
         address.put(graph=clicked, view=None)
 
     with right:
-        pictures = holder_pictures(run.counted, holders, row, 4)
+        pictures = holder_pictures(run, holders, group, row)
         show.board(pictures, "holders", columns=4, height=210, on_click=explain)

@@ -7,6 +7,7 @@ from app.shell.guard import guarded
 from app.widgets import patterns
 from pxgl_core.explain.importance import remixed_accuracy
 from pxgl_core.figures.sentences import score_name
+from pxgl_core.figures.words import UNSUPERVISED
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.runs.run import Run
 
@@ -35,7 +36,8 @@ def remix(run: Run, order: list[Pattern]) -> None:
             factors[pattern.name] = weight / start[pattern.name]
         own, tried = (remixed_accuracy(run, np.array(f)) for f in ([1.0], list(factors.values())))
         change = f"{100 * (tried - own):+.1f} points" if tried != own else None
-        right.metric(score_name(run), f"{tried:.1%}", change, help="On held-out graphs.")
+        about = "On held-out graphs." if run.config.supervised else UNSUPERVISED
+        right.metric(score_name(run), f"{tried:.1%}", change, help=about)
         right.button("Reset", on_click=reset, icon=":material/undo:")
         st.caption(
             "Exploration only: nothing is retrained or saved, and a mix tuned on this score "

@@ -29,9 +29,12 @@ def bounds(run: Run) -> None:
         found = _bounds(run, graph, perturbation, seed)
         if found.applies:
             show.chart(drift_bounds_chart(found), "bounds")
-        text.aside(" ".join(found.sentences[1:]))
     with headline:
         text.finding(found.sentences[0])
+    if details := found.sentences[1:]:
+        with st.expander("What the numbers mean, and what the bounds leave out"):
+            for sentence in details:
+                text.aside(sentence)
 
 
 def stability(run: Run) -> None:

@@ -102,7 +102,7 @@ else:
     st.subheader(
         "The run's own graphs",
         anchor=False,
-        help="Each is predicted by the model that held it out.",
+        help="Each is predicted by the model that held it out." if run.config.supervised else None,
     )
     show.table(
         graphs_table(run, np.arange(len(run.dataset))), "held-out", percent=["Probability"], lines=7

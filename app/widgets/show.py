@@ -40,6 +40,9 @@ def table(
     formats |= {
         column: st.column_config.NumberColumn(format="percent", step=0.001) for column in percent
     }
+    # Streamlit sizes a column for its usual cell, which would cut the one long name in it.
+    if (longest := max(map(len, map(str, rows.iloc[:MOST_ROWS, 0])), default=0)) > 24:
+        formats[rows.columns[0]] = st.column_config.Column(width=min(7 * longest, 340))
     shown = rows.head(MOST_ROWS).round(dict.fromkeys(percent, 3))  # the format would truncate
     grid(shown, lines, column_config=formats, **options)
     download(lambda: rows, name, f"Download all {len(rows):,} rows" * (len(rows) > MOST_ROWS))

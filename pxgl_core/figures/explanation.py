@@ -14,8 +14,10 @@ from pxgl_core.figures.words import amount, subgraph_title
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.patterns.places import Places, places_in
+from pxgl_core.training.trained import Trained
 
 MOST_LIT = 40  # occurrences; more would light the whole of a dense graph
+MOST_HOLDERS = 4
 FEW_LIT = 3  # in a thumbnail, unless the claim is that a graph holds more
 
 
@@ -74,14 +76,17 @@ def occurrences_picture(
 
 
 def holder_pictures(
-    counted: Counted, holders: np.ndarray, row: pd.Series, most: int
+    trained: Trained, holders: np.ndarray, group: str | np.ndarray, row: pd.Series
 ) -> list[Picture]:
-    """Thumbnails of a subgraph lit in graphs that hold it, first those that can be drawn whole."""
-    pattern, dataset = pattern_named(counted, row["pattern"]), counted.dataset
+    """Thumbnails of a subgraph lit in its holders: first those of `group`, and not too large."""
+    if isinstance(group, str):
+        group = np.flatnonzero(trained.assigned == trained.outcomes.index(group))
+    counted, dataset = trained.counted, trained.dataset
+    pattern = pattern_named(counted, row["pattern"])
     alone = replace(counted, patterns=(pattern,), censuses=(counted[pattern.name],))
     excess = (dataset.node_counts[holders] - drawings.SMALL_NODES).clip(0)
     lit, pictures = int(np.clip(row["at_least"], FEW_LIT, MOST_LIT)), []
-    for graph in holders[np.argsort(excess, kind="stable")[:most]].tolist():
+    for graph in holders[np.lexsort([excess, ~np.isin(holders, group)])[:MOST_HOLDERS]].tolist():
         (places,), edges = places_in(alone, graph), dataset.subset([graph]).edge_list()[0]
         marks = lit_places(places, places.of(row["column"])[:lit], edges, pattern)
         pictures.append(drawings.named_picture(dataset, graph, marks=marks))

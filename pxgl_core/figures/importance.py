@@ -50,7 +50,7 @@ def evidence_chart(
             chance, size = evidence.controls.loc[["chance", "size"], "accuracy"]
             lines += [_reference(chance, on), _reference(size, on, "dash")]
     notes += [
-        theme.heading(" absent", 0) | {"yref": "y", "y": row, "yanchor": "middle", "opacity": 0.6}
+        theme.heading(" absent", 0) | {"yref": "y", "y": row, "yanchor": "middle", "opacity": 0.8}
         for row in np.flatnonzero(table["lambda"].isna()).tolist()
     ]
     return theme.chart(traces, annotations=notes, shapes=lines, **layout)

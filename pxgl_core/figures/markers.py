@@ -12,6 +12,7 @@ from pxgl_core.figures.colours import class_colour
 from pxgl_core.figures.words import amount, class_label
 
 SHADES = ["#5B4BB7", "#2C8FB5", "#3FBF86", "#E9D52B"]
+MOST_SHADES = 32  # each comes in four opacities
 
 
 class Markers(NamedTuple):
@@ -35,7 +36,7 @@ def scatter(
     size: float,
 ) -> Iterator[Markers]:
     """The graphs used in training, then the held-out ones on top of them."""
-    values = colouring.values[graphs]
+    values = _shades(colouring)[graphs]
     for solid in np.unique(held_out):
         rows = np.flatnonzero(held_out == solid)
         looks = np.column_stack([spots, values])[rows]
@@ -61,12 +62,20 @@ def scatter(
                 "line": {"width": 0},
             },
             "selected": {"marker": {"opacity": 0.95 if solid else 0.6}},
-            "unselected": {"marker": {"opacity": 0.07}},
+            "unselected": {"marker": {"opacity": 0.11}},
             "hovertext": np.array(labels),
             "hovertemplate": "%{hovertext}<extra></extra>",
             "showlegend": False,
         }
         yield Markers(trace, graphs[rows], np.argsort(order)[inverse])
+
+
+def _shades(colouring: Colouring) -> np.ndarray:
+    """Amounts are rounded: WebGL plots that outgrow their palette are saved in wrong colours."""
+    values = colouring.values
+    if colouring.names or not (step := np.ptp(values) / (MOST_SHADES - 1)):
+        return values
+    return values.min() + ((values - values.min()) / step).round() * step
 
 
 def _sizes(spots: np.ndarray, counts: np.ndarray, single: float) -> np.ndarray:

@@ -42,6 +42,6 @@ def _bars(names: list[str], scores: pd.DataFrame, title: str) -> go.Figure:
         [bars],
         theme.ROW_HEIGHT * len(names) + 70,
         xaxis=theme.axis(title, tickformat=".0%", range=[0, 1.02], showgrid=True),
-        yaxis=theme.named_rows(names),
+        yaxis=theme.named_rows(names, 40),
         margin=theme.UNTITLED,
     )

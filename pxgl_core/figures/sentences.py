@@ -130,7 +130,7 @@ def about_faithfulness(check: pd.DataFrame) -> str:
     gaps = cuts["random"] - cuts["top"]
     answer, shown = "Yes.", cuts.loc[gaps.idxmax()]
     if gaps.mean() < CLEAR_FALL:
-        answer, shown = "Not clearly: these cuts do little more than random ones.", cuts.iloc[-1]
+        answer, shown = "Not clearly: random cuts do about as much, or more.", cuts.iloc[-1]
     return (
         f"{answer} With the top {shown['removed']:.0f} cut out, the probability is "
         f"{chance(shown['top'])}. With as many random edges cut, it is {chance(shown['random'])}."

@@ -133,7 +133,8 @@ def scores_table(runs: Sequence[Run], titles: Sequence[str]) -> pd.DataFrame:
 def baselines_table(table: pd.DataFrame) -> pd.DataFrame:
     names = METRICS | {"brier": "Brier score"}
     names |= {f"{metric}_std": f"{title} ±" for metric, title in names.items()}
-    return table.rename(columns=names | {"title": "Model", "seconds": "Seconds", "note": "Note"})
+    names |= {"title": "Model", "seconds": "Seconds", "note": "Note"}
+    return table.replace("", None).dropna(axis=1, how="all").rename(columns=names)
 
 
 def verdicts_table(runs: Sequence[Run], titles: Sequence[str]) -> pd.DataFrame:

@@ -61,9 +61,9 @@ def side_by_side(count: int, gap: float = 0.04) -> list[list[float]]:
     return [[n * (width + gap), min(n * (width + gap) + width, 1)] for n in range(count)]
 
 
-def named_rows(names: list[str], **options: Any) -> Spec:
+def named_rows(names: list[str], most: int = 28, **options: Any) -> Spec:
     """A vertical axis with a row per name, from the top. Rows are numbers: names may repeat."""
-    ticks: Spec = {"tickvals": list(range(len(names))), "ticktext": [plain(n, 28) for n in names]}
+    ticks: Spec = {"tickvals": list(range(len(names))), "ticktext": [plain(n, most) for n in names]}
     span: Spec = {"range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False}
     return axis(**ticks, **span, tickfont={"size": 14}, **options)
 

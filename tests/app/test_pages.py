@@ -92,3 +92,9 @@ def test_pasted_smiles_are_scored_and_bad_ones_listed(runs):
     assert "could not be read: 1" in finding(app)
     app.text_area[0].set_value("((")
     assert rerun(labelled(app.button, "Score").click()).warning
+
+
+def test_the_bounds_lead_with_one_sentence(runs):
+    app = open_page("robustness", runs["gnn"], lab="Bounds")
+    assert finding(app).count("<p>") == finding(app).count(".") == 1
+    assert len(app.expander[0].get("html")) > 3

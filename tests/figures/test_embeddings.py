@@ -3,6 +3,7 @@ import numpy as np
 from pxgl_core.explain.colouring import Colouring
 from pxgl_core.explain.projections import Spaces, project
 from pxgl_core.figures.embeddings import embedding_plots
+from pxgl_core.figures.markers import MOST_SHADES, scatter
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.patterns.pattern import parse_patterns
 
@@ -82,3 +83,13 @@ def test_many_graphs_stay_in_one_figure_with_all_of_g():
     assert sum(len(trace.x) for trace in drawn if trace.xaxis == "x") == 4000
     assert len({trace.xaxis for trace in drawn}) == 2  # each costs a WebGL set-up
     assert sum(len(trace.x) for trace in drawn) < 10_000
+
+
+def test_amounts_come_in_few_shades_that_span_their_range():
+    amounts, spots = np.linspace(2, 9, 500), np.random.default_rng(0).normal(size=(500, 2))
+    (drawn,) = scatter(
+        np.arange(500), spots, np.ones(500, bool), Colouring(amounts), ("",) * 500, 4
+    )
+    shades = drawn.trace["marker"]["color"][drawn.markers]
+    assert len(set(shades)) == MOST_SHADES
+    assert np.abs(shades - amounts).max() < 0.12
