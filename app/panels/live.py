@@ -37,7 +37,7 @@ def training(stored: StoredRun) -> None:
     show.download(lambda: fold_table(run), "scores", "Scores fold by fold")
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=0.5)
 @guarded
 def live(stored: StoredRun, folds_shown: int) -> None:
     status, chosen = training_status(stored, folds_shown), stored.record().config.patterns

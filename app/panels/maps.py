@@ -72,9 +72,9 @@ def _await(run: Run, fold: int, method: str, total: int, g_shown: bool) -> None:
         st.rerun()
     try:
         ready = projections(run, fold, method)
-    except InputError:
+    except InputError as error:
         address.put(projection="pca")
-        st.toast(f"{METHOD_NAMES[method]} failed, so PCA is shown. See worker.log in PXGL_HOME.")
+        st.toast(literal(str(error)))
         st.rerun()
     if len(ready) == total or ("g" in ready) != g_shown:
         st.rerun()

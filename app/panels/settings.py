@@ -162,9 +162,8 @@ def _model(usual: Config) -> dict[str, Any]:
             settings["device"] = st.text_input(
                 "Device", usual.device, width=130, help="Such as cuda."
             )
-    unfit = ["contrastive"] * (not usual.supervised) + ["contrastive", "kl"] * (
-        usual.method == "gnn"
-    )
+    unfit = [] if usual.supervised else ["contrastive"]
+    unfit += ["contrastive", "kl"] if usual.method == "gnn" else []
     choices = [objective for objective in OBJECTIVES if objective not in unfit]
     settings["objective"] = st.selectbox(
         "What sets the weights", choices, choices.index(usual.objective), OBJECTIVES.__getitem__

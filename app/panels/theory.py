@@ -43,7 +43,7 @@ def stability(run: Run) -> None:
         return
     status, result = poll_stability(run)
     if result:
-        text.finding(result.sentences[1], result.sentences[2:3])
+        text.finding(result.verdict, result.sentences[1:3])
         show.chart(stability_chart(result), "stability")
         text.aside(" ".join([result.sentences[0], *result.sentences[3:]]))
         return

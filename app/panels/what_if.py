@@ -42,10 +42,8 @@ def what_if(run: Run) -> None:
     existing = {(a, b) for a, b in dataset.subset([graph]).edge_list()[0].tolist()}
     removed, added = sorted(edits.flipped & existing), sorted(edits.flipped - existing)
     changed = edit(dataset, graph, remove=removed, add=added, relabel=edits.labels)
-    response, node = (
-        cache.probe(run, graph)[0].compare(changed),
-        st.session_state.get(f"node-{key}"),
-    )
+    response = cache.probe(run, graph)[0].compare(changed)
+    node = st.session_state.get(f"node-{key}")
 
     def clicked(what: str) -> None:
         kind, *ends = what.split()

@@ -10,6 +10,7 @@ from pxgl_core.errors import InputError
 from pxgl_core.runs.lesson import RUNS, lesson_dataset
 from pxgl_core.runs.sharing import is_shared
 from pxgl_core.runs.shelf import Shelved
+from pxgl_core.runs.shuffled import with_true_classes
 from pxgl_core.runs.store import StoredRun, find_run, list_runs
 
 
@@ -48,20 +49,6 @@ def dataset() -> Shelved:
         except InputError as error:
             st.warning(str(error))
     with suppress(InputError):
-        if (stored := stored_run()) and (true := _with_true_classes(stored)):
+        if (stored := stored_run()) and (true := with_true_classes(stored, runs())):
             return cache.run_data(true)
     return Shelved(lesson_dataset("example"), RUNS["example"].teaching_set)
-
-
-def _with_true_classes(stored: StoredRun) -> StoredRun | None:
-    """A shuffled run keeps only the shuffled classes, so the run that it checks stands in."""
-    own = stored.record()
-    if not own.config.shuffle_labels:
-        return stored
-    wanted = own.fingerprint, own.source, own.config.model_copy(update={"shuffle_labels": False})
-    for other in runs():
-        with suppress(InputError):
-            record = other.record()
-            if (record.fingerprint, record.source, record.config) == wanted:
-                return other
-    return None

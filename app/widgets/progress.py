@@ -10,7 +10,7 @@ from app.shell import access
 from app.widgets.text import literal
 from pxgl_core.errors import InputError
 from pxgl_core.progress import Progress
-from pxgl_core.runs.jobs import JobStatus
+from pxgl_core.runs.claims import JobStatus
 from pxgl_core.runs.records import Status
 from pxgl_core.runs.store import StoredRun
 from pxgl_core.runs.trainer import start_training

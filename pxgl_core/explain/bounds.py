@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist
 from pxgl_core.data.dataset import Dataset, offsets
 from pxgl_core.explain import theorems
 from pxgl_core.explain.perturbation import Perturbation, Perturbed, perturb
+from pxgl_core.explain.theorems import rounded
 from pxgl_core.models.model import ensemble
 from pxgl_core.patterns.census import positions_in
 from pxgl_core.patterns.counted import Counted
@@ -68,9 +69,9 @@ def drift_bounds(
         _verdict(drift, derived, theorem, diameter),
         f"The bound derived for this network is {_judged(derived, drift, diameter)}",
         f"The paper's Theorem 5.1 gives {_judged(theorem, drift, diameter)}",
-        f"With its subgraphs held in place, g moved by {drift:.3g}. Counted afresh, the graph "
-        f"moved by {recounted:.3g}. Held-out graphs lie up to {diameter:.3g} apart. These are "
-        "plain distances, not divided by the spread as drift is elsewhere.",
+        f"With its subgraphs held in place, g moved by {rounded(drift)}. Counted afresh, the "
+        f"graph moved by {rounded(recounted)}. Held-out graphs lie up to {rounded(diameter)} "
+        "apart. These are plain distances, not divided by the spread as drift is elsewhere.",
         *_limits(trained, encoder),
     )
     return DriftBounds(graph, True, sentences, drift, derived, theorem, recounted, diameter)
@@ -138,10 +139,10 @@ def _fails(bound: float, drift: float, diameter: float) -> bool:
 
 def _judged(bound: float, drift: float, diameter: float) -> str:
     if _fails(bound, drift, diameter):
-        return f"{bound:.3g}, less than g moved: here it does not hold."
-    text = f"{bound:.3g}"
+        return f"{rounded(bound)}, less than g moved: here it does not hold."
+    text = f"{rounded(bound)}"
     if drift > ROUNDING * diameter:
-        text += f" ({bound / drift:.3g} times the drift)"
+        text += f" ({rounded(bound / drift)} times the drift)"
     if bound > diameter:
         return f"{text}. It is vacuous: it would let the graph land on any held-out graph."
     return f"{text}."

@@ -40,7 +40,7 @@ class Projection:
 
 def space_names(trained: Trained, fold: int) -> tuple[str, ...]:
     present = np.flatnonzero(trained.folds[fold].readout.weights)
-    return ("g", *(trained.config.patterns[m].name for m in present))
+    return ("g", *(trained.config.patterns[m].space for m in present))
 
 
 def embed_fold(trained: Trained, fold: int = 0) -> Spaces:

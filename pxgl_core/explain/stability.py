@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from pxgl_core.errors import InputError
 from pxgl_core.explain import theorems
+from pxgl_core.explain.theorems import rounded
 from pxgl_core.models.config import Config
 from pxgl_core.models.model import Model
 from pxgl_core.patterns.counted import Counted
@@ -48,17 +49,27 @@ class Stability:
         return self.gap_bound > self.guessing_loss
 
     @property
+    def verdict(self) -> str:
+        if self.gap > self.gap_bound:
+            return "The paper's bound on overfitting does not hold here."
+        if self.vacuous:
+            return "The paper's bound on overfitting is vacuous here: it rules nothing out."
+        return "The paper's bound on overfitting holds here."
+
+    @property
     def sentences(self) -> tuple[str, ...]:
-        gap = f"Eq 13 gives {self.gap_bound:.3g} for the gap between held-out and training loss, "
-        gap += f"with c = 1 and δ = {DELTA}. The measured gap is {self.gap:.3g}."
+        gap = (
+            f"Eq 13 gives {rounded(self.gap_bound)} for the gap between held-out and training "
+            f"loss, with c = 1 and δ = {DELTA}. The measured gap is {rounded(self.gap)}."
+        )
         if self.vacuous:
             gap += f" The bound is vacuous: blind guessing loses only {self.guessing_loss:.2f}."
         return (
             f"This is an illustration, not a guarantee. A model like the run's, but with a linear "
             f"classifier, was trained on {self.graphs:,} graphs, then again without each of "
             f"{len(self.left_out)} of them.",
-            f"Theorem 5.2 gives η = {self.eta:.3g}. Leaving one graph out moved a held-out graph's "
-            f"loss by at most {self.loss_change:.3g}.",
+            f"Theorem 5.2 gives η = {rounded(self.eta)}. Leaving one graph out moved a held-out "
+            f"graph's loss by at most {rounded(self.loss_change)}.",
             gap,
             "The theorem needs the worst case over all graphs, which a few retrainings can only "
             "underestimate. The paper gives no value for c, and describes a plain GCN.",

@@ -100,3 +100,8 @@ def equation_13(eta: float, graphs: int, delta: float) -> float:
     """The generalisation gap with probability 1 − δ, with the unknown constant c taken as 1."""
     sampling = math.sqrt(math.log(1 / delta) / graphs)
     return eta * math.log(graphs) * math.log(graphs / delta) + sampling
+
+
+def rounded(value: float) -> str:
+    """Such as 0.0312, 1,160 or 2.5e+07."""
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"

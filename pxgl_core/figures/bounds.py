@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from pxgl_core.explain.bounds import DriftBounds
 from pxgl_core.explain.stability import Stability
+from pxgl_core.explain.theorems import rounded
 from pxgl_core.figures import theme
 from pxgl_core.figures.colours import ACCENT, GREY, REMOVED
 
@@ -44,7 +45,7 @@ def _dots(rows: list[Row], title: str) -> go.Figure:
         "mode": "markers+text",
         "x": [min(value, 10**high) if value > 0 else 10**low for value in values],
         "y": list(range(len(rows))),
-        "text": [f"  {value:,.0f}" if 100 <= value < 1e6 else f"  {value:.3g}" for value in values],
+        "text": [f"  {rounded(value)}" for value in values],
         "textposition": "middle right",
         "marker": {
             "color": colours,

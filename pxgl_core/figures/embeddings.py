@@ -53,7 +53,7 @@ class Plots(NamedTuple):
 
 
 def space_titles(spaces: Spaces, patterns: tuple[Pattern, ...]) -> dict[str, str]:
-    titles = {pattern.name: pattern.title for pattern in patterns}
+    titles = {pattern.space: pattern.title for pattern in patterns}
     return {name: titles[name] if n else WHOLE_IN_SHORT for n, name in enumerate(spaces.names)}
 
 
@@ -83,7 +83,7 @@ def embedding_plots(
         for own in scatter(graphs, spots, held_out, colouring, names, size):
             traces.append(own.trace | {"type": kind, "xaxis": f"x{on}", "yaxis": f"y{on}"})
             markers.append(own)
-    by_name, notes, frames = {pattern.name: pattern for pattern in patterns}, [], []
+    by_name, notes, frames = {pattern.space: pattern for pattern in patterns}, [], []
     for name, box in zip(order, [LARGE, *tiles], strict=True):
         pattern, roomy = by_name.get(name), name == large
         title = pattern.title if pattern else WHOLE if roomy else WHOLE_IN_SHORT

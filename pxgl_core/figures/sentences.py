@@ -52,13 +52,13 @@ def about_classes(dataset: Dataset) -> list[str]:
 
 def about_separation(trained: Trained, separation: Mapping[str, float]) -> str:
     kind = "class" if trained.dataset.class_names else "cluster"
-    alone = [p for p in trained.config.patterns if not isnan(separation.get(p.name, np.nan))]
+    alone = [p for p in trained.config.patterns if not isnan(separation.get(p.space, np.nan))]
     if not alone:
         return f"This fold holds out too few graphs to say how well each {kind} keeps together."
-    best = max(alone, key=lambda pattern: separation[pattern.name])
+    best = max(alone, key=lambda pattern: separation[pattern.space])
     return (
         f"With all patterns together, {separation['g']:.0%} of a graph's neighbours share its "
-        f"{kind}. The best pattern alone, {best.title}, reaches {separation[best.name]:.0%}."
+        f"{kind}. The best pattern alone, {best.title}, reaches {separation[best.space]:.0%}."
     )
 
 

@@ -38,6 +38,11 @@ class Pattern(BaseModel):
     smarts: tuple[str, ...] = ()
 
     @property
+    def space(self) -> str:
+        """The name of its embedding, which must differ from that of the whole."""
+        return "z of g" if self.name == "g" else self.name
+
+    @property
     def title(self) -> str:
         """The name as a sentence or a chart shows it."""
         if self.family == CUSTOM:

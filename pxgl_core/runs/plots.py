@@ -40,7 +40,7 @@ def projections(run: Run, fold: int = 0, method: str = "umap") -> dict[str, Proj
             return ready
         if ours and status.state != "done":
             reason = status.error or "its worker stopped"
-            raise InputError(f"The {method} projection failed: {reason}. Try again, or use PCA.")
+            raise InputError(f"The {method} projection failed: {reason}. PCA is shown instead.")
         if sum(other.status().active for other in _started) < MOST_WORKERS:
             job.start("project", run.id, str(fold), method)
             _started.add(job)

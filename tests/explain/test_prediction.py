@@ -111,3 +111,13 @@ def test_attributes_that_happen_to_be_one_hot_stay_attributes():
     graphs = [pair([n / 20, 1 - n / 20], int(n > 10)) for n in range(21)]
     run = pxgl.train(graphs, method="egk", folds=2)
     assert run.predict(graphs[-1:]).labels == ["1"]
+
+
+def test_a_pattern_called_g_keeps_an_embedding_of_its_own():
+    patterns = ["star", pxgl.custom_pattern("g", "a-b-c-d-a")]
+    run = pxgl.train(
+        pxgl.generate("planted-cycle", graphs=30), patterns=patterns, folds=2, epochs=2
+    )
+    spaces = run.embeddings()
+    assert len(run.separation()) == 3
+    assert not np.allclose(spaces["g"], spaces["z of g"])

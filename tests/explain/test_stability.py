@@ -37,6 +37,7 @@ def test_each_retraining_is_linear_and_lacks_exactly_one_training_graph(monkeypa
     assert found.vacuous
     assert "illustration" in found.sentences[0]
     assert "vacuous" in found.sentences[2]
+    assert "vacuous" in found.verdict
 
 
 def test_retrainings_start_from_the_same_weights():

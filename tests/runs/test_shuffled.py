@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 import pxgl_core as pxgl
-from pxgl_core.runs.shuffled import create_shuffled, find_shuffled
+from pxgl_core.runs.shuffled import create_shuffled, find_shuffled, with_true_classes
 from pxgl_core.runs.trainer import train_stored
 
 
@@ -16,3 +16,4 @@ def test_a_control_belongs_to_the_target_that_it_shuffled():
     train_stored(control)
     assert find_shuffled(first) == control
     assert find_shuffled(second) is None
+    assert with_true_classes(control, [second, first]) == first

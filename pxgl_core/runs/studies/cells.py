@@ -101,7 +101,7 @@ def mean_separation(trained: Trained) -> dict[str, float]:
         encoder, readout = trained.model(number)
         graphs = np.random.default_rng(0).permutation(fold.split.test)[:SEPARATED_GRAPHS]
         g, z = encoder.embed(trained.counted, graphs, readout.weights)
-        names = ("g", *(pattern.name for pattern in trained.config.patterns))
+        names = ("g", *(pattern.space for pattern in trained.config.patterns))
         for name, points, weight in zip(names, (g, *z), (1, *readout.weights), strict=True):
             score = separation(points, trained.dataset.targets[graphs])
             if weight and np.isfinite(score):
