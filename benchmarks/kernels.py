@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from benchmarks import ours
-from benchmarks.measure import Comparison, Options, sample_of, scaled_from, timed
+from benchmarks.measure import Comparison, Options, sample_of, scaled_from, typical
 from pxgl_core.data.convert import to_networkx
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.errors import InputError
@@ -22,8 +22,8 @@ def graphlet(name: str, options: Options) -> Iterator[Comparison]:
         "All seven kernel matrices",
         name,
         "GraKeL's graphlet kernel (5 nodes, 200 samples)",
-        timed(ours.kernel_matrices, dataset, configure(method="egk", patterns=SEVEN))[0],
-        timed(kernel.fit_transform, as_grakel(sample))[0] * len(dataset) / len(sample),
+        typical(ours.kernel_matrices, dataset, configure(method="egk", patterns=SEVEN))[0],
+        typical(kernel.fit_transform, as_grakel(sample))[0] * len(dataset) / len(sample),
         scaled_from(dataset, sample),
     )
 
@@ -36,8 +36,8 @@ def subtree(name: str, options: Options) -> Iterator[Comparison]:
         "Subtree kernel matrix",
         name,
         f"GraKeL's WL kernel (depth {depth})",
-        timed(ours.kernel_matrices, dataset, config)[0],
-        timed(kernel.fit_transform, as_grakel(dataset))[0],
+        typical(ours.kernel_matrices, dataset, config)[0],
+        typical(kernel.fit_transform, as_grakel(dataset))[0],
         note="Ours is a min-max kernel and GraKeL's an inner product.",
     )
 

@@ -11,6 +11,7 @@ from pxgl_core.data.dataset import Dataset
 from pxgl_core.data.loading import load
 
 EPOCHS = 100  # that a peer network trains for
+SHORT_SECONDS = 5
 
 Value = TypeVar("Value")
 
@@ -44,6 +45,13 @@ def timed(work: Callable[..., Value], *arguments: object) -> tuple[float, Value]
     started = time.perf_counter()
     value = work(*arguments)
     return time.perf_counter() - started, value
+
+
+def typical(work: Callable[..., Value], *arguments: object) -> tuple[float, Value]:
+    """`timed`, but the median of three if the work is so short that noise would decide."""
+    seconds, value = timed(work, *arguments)
+    more = [timed(work, *arguments)[0] for _ in range(2 * (seconds < SHORT_SECONDS))]
+    return float(np.median([seconds, *more])), value
 
 
 def sample_of(dataset: Dataset, most: int | None) -> Dataset:

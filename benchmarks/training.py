@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks import ours
-from benchmarks.measure import EPOCHS, Comparison, Options, sample_of, scaled_from, timed
+from benchmarks.measure import EPOCHS, Comparison, Options, sample_of, scaled_from, typical
 from benchmarks.plain_model import fit_plain, pack
 from benchmarks.plain_samplers import sample_all
 from pxgl_core.data.convert import to_networkx
@@ -25,7 +25,7 @@ def census(name: str, options: Options) -> Iterator[Comparison]:
         "Census, all patterns",
         name,
         "networkx sampling of Q = 10",
-        timed(ours.census, dataset, configure())[0],
+        typical(ours.census, dataset, configure())[0],
         _sampling(sample)[0] * len(dataset) / len(sample),
         scaled_from(dataset, sample),
     )
@@ -35,10 +35,10 @@ def plain(name: str, options: Options) -> Iterator[Comparison]:
     dataset = options.load(name)
     sample = sample_of(dataset, options.sample)
     sampling, samples = _sampling(sample)
-    packing, packed = timed(pack, sample, samples)
+    packing, packed = typical(pack, sample, samples)
     splits = ours.splits_of(sample, options.fits)
     fit_plain(packed, sample.targets, Split(*(part[:4] for part in splits[0])), 1)  # warms up
-    fits = [timed(fit_plain, packed, sample.targets, split, options.epochs) for split in splits]
+    fits = [typical(fit_plain, packed, sample.targets, split, options.epochs) for split in splits]
     training, their_accuracy = np.mean(fits, axis=0)
     theirs = (sampling + packing + training * EPOCHS / options.epochs) * len(dataset) / len(sample)
     seconds, accuracy = _our_fits(dataset, ours.splits_of(dataset, options.fits))
@@ -61,7 +61,7 @@ def gin(name: str, options: Options) -> Iterator[Comparison]:
     for split in splits:
         batches = pyg.Batches(dataset, split.train)
         fit(split._replace(train=split.train[:8]), 1)  # warms up
-        fits.append(timed(fit, split, options.epochs))
+        fits.append(typical(fit, split, options.epochs))
     training, their_accuracy = np.mean(fits, axis=0)
     seconds, accuracy = _our_fits(dataset, splits)
     scaled = scaled_from(dataset, dataset, options.epochs)
@@ -72,12 +72,12 @@ def gin(name: str, options: Options) -> Iterator[Comparison]:
 
 def _sampling(dataset: Dataset) -> tuple[float, list]:
     """Making the networkx graphs is off the clock, as reading is for PXGL."""
-    return timed(sample_all, [to_networkx(dataset, graph) for graph in range(len(dataset))])
+    return typical(sample_all, [to_networkx(dataset, graph) for graph in range(len(dataset))])
 
 
 def _our_fits(dataset: Dataset, splits: tuple[Split, ...]) -> tuple[float, float]:
     """Mean seconds and test accuracy. Each fit pays for a census of its own."""
-    fits = (timed(ours.census_and_fit, dataset, configure(), split) for split in splits)
+    fits = (typical(ours.census_and_fit, dataset, configure(), split) for split in splits)
     means = np.mean([(seconds, fit.metrics["accuracy"]["mean"]) for seconds, fit in fits], axis=0)
     return float(means[0]), float(means[1])
 

@@ -19,6 +19,7 @@ from pxgl_core.patterns.counted import Counted, count_patterns
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.patterns.pattern import parse_patterns
 from pxgl_core.runs import lesson, sharing
+from pxgl_core.runs.processes import keep_ready
 from pxgl_core.runs.run import Run
 from pxgl_core.runs.store import StoredRun
 from pxgl_core.runs.trainer import start_training
@@ -73,6 +74,8 @@ def guess() -> None:
         if stored:
             st.toggle("Show the answer", key="asked")
     if not (asked and stored):
+        if access.is_owner():
+            keep_ready()
         with place:
             show.board(_suspects(guessed), "mystery", columns=4, height=195)
         return

@@ -1,5 +1,7 @@
 """Set up a run, and watch it train."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from app.panels.live import training
@@ -7,8 +9,10 @@ from app.panels.settings import settings_form
 from app.shell import access, current, page
 from app.shell.guard import guarded
 from app.widgets import patterns, text
+from pxgl_core.errors import InputError
 from pxgl_core.patterns.families import FAMILIES
 from pxgl_core.patterns.pattern import parse_patterns
+from pxgl_core.runs.processes import keep_ready
 
 page.title("Train")
 stored = current.stored_run()
@@ -27,6 +31,9 @@ if access.is_owner():
                 ["The defaults suit most data. Each pattern that is switched on gets a weight."],
             )
             patterns.cards(parse_patterns(FAMILIES))
+    with suppress(InputError):  # a damaged run has been reported above
+        if not (stored and stored.status().active):
+            keep_ready()
 else:
     st.caption("Only the person who is presenting can train.")
     if stored:

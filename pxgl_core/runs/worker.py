@@ -1,17 +1,22 @@
 """The worker process.
 
-Its jobs are `train RUN`, `project RUN FOLD METHOD`, `baselines RUN NAME...`, `stability RUN` and
-`study REQUEST`.
+It reads one job from standard input, as a JSON list of words: `train RUN`,
+`project RUN FOLD METHOD`, `baselines RUN NAME...`, `stability RUN` or `study REQUEST`. With
+`--ready` it first loads what training needs. It ends if the input closes without a job.
 """
 
+import json
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from pxgl_core.errors import InputError
 from pxgl_core.runs.plots import compute_projections
 from pxgl_core.runs.run import open_run
 from pxgl_core.runs.store import find_run
 from pxgl_core.runs.trainer import train_stored
+
+TRAINING_LIBRARIES = ("sklearn.linear_model", "pxgl_core.training.fit_gnn")
 
 
 def main(job: str, subject: str, *options: str) -> None:
@@ -32,4 +37,7 @@ def main(job: str, subject: str, *options: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for library in TRAINING_LIBRARIES if "--ready" in sys.argv else ():
+        import_module(library)
+    if words := json.loads(sys.stdin.read() or "[]"):
+        main(*words)

@@ -18,7 +18,7 @@ from pxgl_core.training.task import Epoch
 MOST_FOLDS_AT_ONCE = 5
 ENTRIES_AT_ONCE = 12_000_000  # census entries in all running folds together, which bounds memory
 # A GNN's products on fewer entries gain little from a second thread, and crawl if it must queue.
-ENTRIES_PER_THREAD = 1_500_000
+ENTRIES_PER_THREAD = 3_000_000
 
 
 def fit_folds(

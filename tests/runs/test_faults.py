@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 import pxgl_core as pxgl
+from pxgl_core.folders import home
 from pxgl_core.models.config import configure
-from pxgl_core.runs.processes import spawn
+from pxgl_core.runs import processes
+from pxgl_core.runs.processes import keep_ready, spawn
 from pxgl_core.runs.store import create_run, list_runs
 from pxgl_core.runs.trainer import start_training, train_stored
 from pxgl_core.training.plan import make_plan
@@ -100,6 +102,23 @@ def test_a_worker_that_never_starts_does_not_wait_for_ever(monkeypatch):
     assert stored.status().state == "waiting"
     monkeypatch.setattr("pxgl_core.runs.claims.START_SECONDS", 0)
     assert stored.status().state == "interrupted"
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_ready_worker_takes_the_next_job_unless_it_has_died(killed):
+    keep_ready()
+    ready, stored = processes._ready[home()], new_run(folds=2, epochs=2)
+    if killed:
+        ready.kill()
+        ready.wait()
+    assert (spawn("train", stored.id) is ready) != killed
+    wait_for(lambda: stored.status().state == "done")
+
+
+def test_a_ready_worker_without_a_job_goes_away(monkeypatch):
+    monkeypatch.setattr(processes, "READY_SECONDS", 1)
+    keep_ready()
+    assert processes._ready[home()].wait(120) == 0
 
 
 def test_divergence_fails_with_a_remedy():
