@@ -1,6 +1,8 @@
 """PXGL-GNN as it trains: all patterns and all of a task's graphs in a few large products."""
 
+from functools import reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,6 +12,7 @@ from torch import Tensor, nn
 from pxgl_core.data.dataset import offsets
 from pxgl_core.models.adam import Adam
 from pxgl_core.models.batch import merged
+from pxgl_core.models.config import Config
 from pxgl_core.models.gcn import random_matrix
 from pxgl_core.models.inputs import Vocabulary
 from pxgl_core.models.network import GnnEncoder
@@ -17,6 +20,16 @@ from pxgl_core.models.sparse import Sparse
 from pxgl_core.training.task import Task
 
 BETA2 = 0.99
+# Numbers in the z of one block. Larger tensors are fetched anew from the system in every epoch.
+BLOCK_NUMBERS = 1_500_000
+
+
+class Block(NamedTuple):
+    """Some patterns' weights on all subgraphs: `[patterns × graphs, subgraphs]`."""
+
+    patterns: slice
+    train: Sparse
+    validation: Sparse
 
 
 class Learner(nn.Module):
@@ -40,8 +53,7 @@ class Learner(nn.Module):
             is_shape.append(task.counted.censuses[m].is_shape[given.columns])
             is_cell.append(np.arange(weights[-1].shape[1]) >= len(given.columns))
         self.is_shape, self.is_cell = (torch.from_numpy(np.hstack(x)) for x in (is_shape, is_cell))
-        self.train_weights = _diagonal([w[:count] for w in weights], config.device)
-        self.validation_weights = _diagonal([w[count:] for w in weights], config.device)
+        self.blocks, self.train_count = _blocks(weights, count, config), count
         self.logits = nn.Parameter(torch.zeros(len(self.active)))
         hidden = [2 * config.width] * (config.classifier_layers - 1)
         sizes = [config.width, *hidden, task.outputs or 0] if config.supervised else []
@@ -63,41 +75,45 @@ class Learner(nn.Module):
             factors = torch.ones(len(vectors))
             factors.masked_scatter_(~self.is_cell, kept.masked_fill(self.is_shape, 1))
             vectors = vectors * factors[:, None].to(vectors.device)
-        centred, _, scale = self._standardised(vectors)
-        return self._mix(centred, scale)
+        return self._mix(vectors, validation=False)
 
     @torch.no_grad()
     def validation_g(self, vectors: Tensor) -> Tensor:
-        _, centre, scale = self._standardised(vectors)
-        return self._mix(self._sums(self.validation_weights, vectors) - centre, scale)
+        return self._mix(vectors, validation=True)
 
     @torch.no_grad()
     def settle(self) -> np.ndarray:
         """Hand the branches their centres and scales, and return the training graphs' z."""
-        centred, centre, scale = self._standardised(self.vectors())
-        for m, (branch, *_) in enumerate(self.active):
-            branch.centre.copy_(centre[m, 0])
-            branch.scale.copy_(scale[m])
-        z = np.zeros((len(self.present), *centred.shape[1:]))
-        z[self.present] = as_numpy(centred / scale[:, None, None])
+        vectors, found = self.vectors(), []
+        for block in self.blocks:
+            branches, standardised = self.active[block.patterns], self._standardised(block, vectors)
+            for (branch, *_), centred, centre, scale in zip(branches, *standardised, strict=True):
+                branch.centre.copy_(centre[0])
+                branch.scale.copy_(scale)
+                found.append(as_numpy(centred / scale))
+        z = np.zeros((len(self.present), *found[0].shape))
+        z[self.present] = found
         return z
 
-    def _sums(self, weights: Sparse, vectors: Tensor) -> Tensor:
-        """z before it is standardised: `[patterns, graphs, width]`."""
-        return (weights @ vectors).view(len(self.active), -1, self.config.width)
+    def _mix(self, vectors: Tensor, validation: bool) -> Tensor:
+        weights, terms = self.logits.softmax(0), []
+        for block in self.blocks:
+            centred, centre, scale = self._standardised(block, vectors)
+            if validation:
+                sums = block.validation @ vectors
+                centred = sums.view(len(scale), -1, self.config.width) - centre
+            terms.append(torch.tensordot(weights[block.patterns] / scale, centred, dims=1))
+        return reduce(torch.add, terms)
 
-    def _standardised(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _standardised(self, block: Block, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The training graphs' sums less their centre, that centre, and each pattern's scale."""
-        sums = self._sums(self.train_weights, vectors)
+        sums = (block.train @ vectors).view(-1, self.train_count, self.config.width)
         if not self.config.standardise:
             return sums, torch.zeros_like(sums[:, :1]), sums.new_ones(len(sums))
         centre = sums.mean(dim=1, keepdim=True)
         centred = sums - centre
         variance = torch.linalg.vecdot(centred.flatten(1), centred.flatten(1)) / centred[0].numel()
         return centred, centre, (variance + 1e-4).sqrt()
-
-    def _mix(self, centred: Tensor, scale: Tensor) -> Tensor:
-        return torch.tensordot(self.logits.softmax(0) / scale, centred, dims=1)
 
     def classify(self, g: Tensor) -> Tensor:
         for depth, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
@@ -115,13 +131,21 @@ class Learner(nn.Module):
         return [Adam(others, config.learning_rate, BETA2), Adam([self.logits], rate, BETA2)]
 
 
-def _diagonal(blocks: list[sparse.csr_array], device: str) -> Sparse:
-    starts = offsets(np.array([block.shape[1] for block in blocks]))
-    rows = [
-        sparse.csr_array((b.data, b.indices + int(start), b.indptr), (b.shape[0], starts[-1]))
-        for b, start in zip(blocks, starts, strict=False)
-    ]
-    return Sparse(sparse.vstack(rows, "csr"), device)
+def _blocks(weights: list[sparse.csr_array], train: int, config: Config) -> list[Block]:
+    """Each pattern's `weights` has the training graphs first, and its own subgraphs as columns."""
+    starts = offsets(np.array([own.shape[1] for own in weights])).tolist()
+
+    def stacked(patterns: slice, graphs: slice) -> Sparse:
+        rows = []
+        for own, start in zip(weights[patterns], starts[patterns], strict=False):
+            part = own[graphs]
+            shifted = (part.data, part.indices + start, part.indptr)
+            rows.append(sparse.csr_array(shifted, (part.shape[0], starts[-1])))
+        return Sparse(sparse.vstack(rows, "csr"), config.device)
+
+    step = max(BLOCK_NUMBERS // (train * config.width), 1)
+    groups = (slice(first, first + step) for first in range(0, len(weights), step))
+    return [Block(m, stacked(m, slice(train)), stacked(m, slice(train, None))) for m in groups]
 
 
 def as_numpy(tensor: Tensor) -> np.ndarray:

@@ -64,12 +64,13 @@ def fit_folds(
         entries += min(len(plan.dataset), MOST_EXACT) ** 2 // 5
     room = ENTRIES_AT_ONCE // max(entries, 1)
     workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
-    share = max(cores // workers, 1)
+    share = algebra = max(cores // workers, 1)
     if config.method == "gnn":
-        share = min(share, 1 + entries // ENTRIES_PER_THREAD)
+        # NumPy then has only small products, for which its threads would just hinder torch's.
+        share, algebra = min(share, 1 + entries // ENTRIES_PER_THREAD), 1
     with (
         warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads
-        threadpool_limits(share),
+        threadpool_limits({"blas": algebra, "openmp": share}),
         ThreadPoolExecutor(workers, initializer=_limit_thread, initargs=(share, config)) as pool,
     ):
         try:

@@ -174,3 +174,12 @@ def test_graphs_that_look_alike_are_not_clustered(method):
     graphs = [nx.disjoint_union(nx.cycle_graph(3), nx.path_graph(n)) for n in range(1, 15)]
     with pytest.raises(pxgl.InputError, match="look the same"):
         pxgl.train(dataset_of(graphs), method=method, supervised=False, patterns="cycle")
+
+
+def test_patterns_in_several_blocks_train_as_in_one(monkeypatch):
+    dataset = pxgl.generate("planted-cycle", graphs=40)
+    whole = pxgl.train(dataset, repeats=1, epochs=5)
+    monkeypatch.setattr("pxgl_core.training.learner.BLOCK_NUMBERS", 3 * 32 * 32)
+    parted = pxgl.train(dataset, repeats=1, epochs=5)
+    np.testing.assert_allclose(parted.folds[0].parts, whole.folds[0].parts, atol=1e-3)
+    np.testing.assert_allclose(parted.folds[0].history, whole.folds[0].history, atol=1e-4)
