@@ -54,7 +54,7 @@ def test_grakel_is_given_the_same_graphs_and_depth():
 
 
 def test_scaled_time_is_multiplied_and_marked(monkeypatch):
-    monkeypatch.setattr(training, "timed", lambda work, *arguments: (1.0, work(*arguments)))
+    monkeypatch.setattr(training, "typical", lambda work, *arguments: (1.0, work(*arguments)))
     (found,) = training.plain("planted-cycle", Options(graphs=30, sample=15, epochs=2))
     assert found.theirs == (1 + 1 + 50) * 2  # sampling, packing and training, on half the graphs
     assert found.scaled == "15 of 30 graphs and 2 of 100 epochs"
