@@ -116,7 +116,7 @@ def handout() -> None:
     """The example's report, once it has trained."""
     stored = _stored("example")
     if stored and stored.status().state == "done":
-        report_button(cache.opened(stored, stored.folds_done()), "Handout")
+        report_button(cache.opened(stored, stored.folds_done()), "Handout: the example's report")
 
 
 def _pills(label: str, default: str | None, key: str) -> str | None:

@@ -35,7 +35,7 @@ def actions(stored: StoredRun) -> None:
 def report_button(run: Run, label: str = "Report") -> None:
     st.download_button(
         label,
-        lambda: _report(run, run.stored.record().name),
+        lambda: _report(run, run.stored.record().name, find_shuffled(run.stored)),
         f"{run.id}.html",
         "text/html",
         on_click="ignore",
@@ -45,8 +45,8 @@ def report_button(run: Run, label: str = "Report") -> None:
 
 
 @cache.shared(4)
-def _report(run: Run, name: str) -> str:
-    """Made once for a whole room, and again if the run gets another name."""
+def _report(run: Run, name: str, control: StoredRun | None) -> str:
+    """Made once for a whole room, and again if the run gets another name, or a control."""
     return report_html(run)
 
 

@@ -53,8 +53,9 @@ def catalogue() -> None:
         right.info("No dataset of the catalogue has those words in its name or field.")
         return
 
-    def ticked() -> None:
-        for row in st.session_state[f"catalogue-{query}"].selection.rows:
+    def clicked() -> None:
+        chosen = st.session_state[f"catalogue-{query}"].selection
+        for row, _ in chosen.cells:
             st.session_state["tu-set"] = found["name"].iloc[row]
 
     with right:
@@ -63,8 +64,8 @@ def catalogue() -> None:
             "catalogue",
             lines=4,
             key=f"catalogue-{query}",
-            on_select=ticked,
-            selection_mode="single-row",
+            on_select=clicked,
+            selection_mode="single-cell",
         )
     name = left.selectbox("Dataset", found["name"], key="tu-set")
     entry = found.set_index("name").loc[name]

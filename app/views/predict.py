@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.panels.explained import explained, pushes
 from app.panels.importing import import_step
-from app.shell import access, cache, page
+from app.shell import access, address, cache, current, page
 from app.shell.guard import guarded
 from app.widgets import show, text
 from app.widgets.files import file_input, stamp
@@ -19,6 +19,7 @@ from pxgl_core.figures.drawings import neighbour_pictures
 from pxgl_core.figures.tables import graphs_table, notes_table
 from pxgl_core.figures.words import several
 from pxgl_core.runs.run import Run
+from pxgl_core.runs.shuffled import with_true_classes
 
 MOST_LISTED = 2000
 
@@ -85,6 +86,16 @@ def answer(run: Run, request: tuple[str | list[str], object, str]) -> None:
 
 
 run = page.needs_run("Predict")
+if run.config.shuffle_labels:
+    text.finding("This run is a control with shuffled classes, so its predictions mean nothing.")
+    if true := with_true_classes(run.stored, current.runs()):
+        st.button(
+            "Use the run with the true classes",
+            type="primary",
+            on_click=address.put,
+            kwargs=address.of_run(true.id),
+        )
+    st.stop()
 headline, request = st.empty(), None
 with headline:
     text.finding(

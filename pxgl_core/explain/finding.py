@@ -11,6 +11,7 @@ from pxgl_core.training.splits import FEWEST_IN_CLASS
 from pxgl_core.training.trained import Trained
 
 NEARLY = 0.85  # of a broad pattern's gain: enough for a narrower one to account for it
+NEARLY_BEYOND = 0.75  # the same for its gain beyond the control, which is noisier
 RETRACED = 0.9  # of the clusters: enough to say that size or composition explains them
 
 
@@ -85,7 +86,9 @@ def _reliance(
             )
     if spare:
         groups = "classes" if supervised else "clusters"
-        sentences.append(f"The {groups} also show in {_listed(spare)}, but the model does without.")
+        sentences.append(
+            f"The {groups} also show in {_listed(spare)}, but the model makes little use of that."
+        )
     return sentences
 
 
@@ -98,6 +101,10 @@ def _narrower(leader: Pattern, table: pd.DataFrame, patterns: dict[str, Pattern]
         if leader.family in _broader(pattern) and gains[pattern.name] > 0
         if gains[pattern.name] >= NEARLY * gains[leader.name]
     ]
+    if table.at[leader.name, "beyond_control_low"] > 0:
+        # Size and node features lift every pattern alike, so what it adds to them must match too.
+        added = table["beyond_control"]
+        inside = [p for p in inside if added[p.name] >= NEARLY_BEYOND * added[leader.name]]
     specific = [pattern for pattern in inside if pattern.family not in ("path", "tree")]
     # Paths and trees count a graph's size too, so they must show that they know more than that.
     general = [pattern for pattern in inside if table.at[pattern.name, "beyond_control_low"] > 0]

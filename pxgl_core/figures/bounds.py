@@ -15,13 +15,16 @@ Row = tuple[str, float | None, str]
 
 def drift_bounds_chart(bounds: DriftBounds) -> go.Figure:
     rows: list[Row] = [
-        ("Drift, subgraphs held fixed", bounds.drift, ACCENT),
+        ("Move, subgraphs held fixed", bounds.drift, ACCENT),
         ("Bound for this network", bounds.derived, REMOVED),
         ("Theorem 5.1", bounds.theorem, REMOVED),
-        ("Drift, counted afresh", bounds.recounted_drift, GREY),
+        ("Move, counted afresh", bounds.recounted_drift, GREY),
         ("Width of the held-out cloud", bounds.diameter, GREY),
     ]
-    return _dots(rows, "Distance in g. The two bounds cover only the first row.")
+    return _dots(
+        rows,
+        "Plain distance in g, unlike the scaled drift. The two bounds cover only the first row.",
+    )
 
 
 def stability_chart(stability: Stability) -> go.Figure:

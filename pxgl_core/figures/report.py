@@ -15,7 +15,8 @@ from pxgl_core.figures.importance import ranked
 from pxgl_core.figures.still import picture_uri, scatter_uri
 from pxgl_core.figures.templates import template
 from pxgl_core.runs.recipe import command_for, python_for
-from pxgl_core.runs.run import Run
+from pxgl_core.runs.run import Run, open_run
+from pxgl_core.runs.shuffled import find_shuffled
 
 MOST_GROUPS = 6
 PROBED_GRAPHS = 100
@@ -33,6 +34,7 @@ def report_html(run: Run) -> str:
         run=run,
         record=record,
         patterns=patterns,
+        shuffled=_shuffled(run),
         words=words,
         sentences=sentences,
         drawn=picture_uri,
@@ -44,6 +46,11 @@ def report_html(run: Run) -> str:
         command=command_for(record),
         python=python_for(record, run.id),
     )
+
+
+def _shuffled(run: Run) -> str:
+    control = find_shuffled(run.stored)
+    return sentences.about_shuffled(run, open_run(control)) if control else ""
 
 
 def _group(run: Run, name: str) -> dict[str, Any]:

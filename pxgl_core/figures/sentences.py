@@ -17,6 +17,7 @@ from pxgl_core.explain.robustness import Response
 from pxgl_core.figures.words import METRICS, PREDICTORS, chance, several, subgraph_title
 from pxgl_core.runs.compare import changed_verdicts, same_test
 from pxgl_core.runs.run import Run
+from pxgl_core.runs.shuffled import with_true_classes
 from pxgl_core.training.trained import Trained
 
 CLEAR_FALL = 0.05  # in probability, beyond what random cuts do
@@ -119,7 +120,7 @@ def doubts(run: Run, pattern: str | None = None) -> list[str]:
 
 def about_shuffled(run: Run, shuffled: Run) -> str:
     own, other = (r.evidence.controls.at["model", "accuracy"] for r in (run, shuffled))
-    found = f"With shuffled classes the same training reaches {other:.0%}, against {own:.0%} here"
+    found = f"With shuffled classes the same training reaches {other:.0%} rather than {own:.0%}"
     if shuffled.evidence.controls.at["chance", "beaten"]:
         return f"{found}. It beat chance, which happens by luck in about one run of twenty."
     return f"{found}, and finds no pattern, as it should."
@@ -214,6 +215,10 @@ def about_predictions(predictions: Predictions) -> tuple[str, list[str]]:
 
 def about_comparison(runs: Sequence[Run], titles: Sequence[str]) -> tuple[str, list[str]]:
     """A headline on the verdicts, then what can be said of the scores."""
+    if len(runs) == 2:
+        for run, other in (runs, runs[::-1]):
+            if other.config.shuffle_labels and with_true_classes(other.stored, [run.stored]):
+                return about_shuffled(run, other), ["The weights of a shuffled run mean nothing."]
     changed, common = changed_verdicts(runs)
     headline = f"The runs agree on the verdict for {common - changed} of {common} shared patterns."
     if not same_test(runs):

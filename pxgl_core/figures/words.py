@@ -33,7 +33,7 @@ CHANGES = {
 }
 VERDICTS = {
     "matters": "The model's predictions on unseen graphs are reliably better for it.",
-    "redundant": "It tells more than size and node features do, but the model does without it.",
+    "redundant": "It tells more than size and node features, but the model makes little use of it.",
     "no evidence": "It does not reliably help the model, once all the patterns tested are allowed "
     "for, nor add to size and node features. That is not proof that it is useless.",
     "absent": "It was found in no graph.",
@@ -88,7 +88,7 @@ def subgraph_title(subgraph: Subgraph) -> str:
         labels=("",) * len(subgraph.nodes),
         edges=tuple((a, b, "") for a, b, _ in subgraph.edges),
     )
-    tally = Counter(subgraph.labels).most_common()
+    tally = Counter(sorted(subgraph.labels)).most_common()
     labels = ", ".join(f"{n} × " * (n > 1) + label for label, n in tally)
     if all(label.startswith(DEGREE) for label in subgraph.labels):
         labels = "degrees " + labels.replace(DEGREE, "")

@@ -22,6 +22,8 @@ def create_shuffled(stored: StoredRun) -> StoredRun:
 
 def find_shuffled(stored: StoredRun) -> StoredRun | None:
     """The newest finished control of this run."""
+    if stored.record().config.shuffle_labels:
+        return None
     for other in _twins(stored, list_runs()):
         with suppress(InputError):
             if other.status().state == "done" and _is_control(other, stored):

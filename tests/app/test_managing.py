@@ -3,6 +3,8 @@ import time
 import pytest
 
 import pxgl_core as pxgl
+from pxgl_core.figures.report import report_html
+from pxgl_core.figures.sentences import about_comparison
 from pxgl_core.models.config import configure
 from pxgl_core.runs import sharing
 from pxgl_core.runs.store import create_run, find_run
@@ -112,6 +114,14 @@ def test_the_shuffled_control_is_one_click(runs, started):
     ]
     assert any("With shuffled classes the same training reaches" in text for text in texts)
     assert "is noise" in finding(open_page("subgraphs", control))
+    assert "With shuffled classes" in report_html(runs["one split"])
+    pair = [control, runs["one split"]]
+    assert "With shuffled classes" in about_comparison(pair, ["a", "b"])[0]
+    app = open_page("predict", control)
+    assert "mean nothing" in finding(app)
+    assert not app.dataframe
+    app = rerun(labelled(app.button, "Use the run with the true classes").click())
+    assert "Score new graphs" in finding(app)
     app = open_page("train", control)
     assert labelled(app.selectbox, "Dataset").value == "planted-cycle"
     rerun(labelled(app.button, "Train").click())

@@ -77,6 +77,9 @@ def test_leading_graphlets_are_traced_to_the_narrower_pattern():
     run.importance.loc["graphlet", ["shapley", "verdict"]] = [1.0, "matters"]
     del vars(run)["finding"]
     assert "the more specific answer is cliques" in " ".join(run.finding)
+    run.importance.loc["clique", "beyond_control"] /= 2
+    del vars(run)["finding"]
+    assert "the more specific answer is cliques" not in " ".join(run.finding)
 
 
 def test_a_pattern_that_the_model_can_do_without_is_redundant():

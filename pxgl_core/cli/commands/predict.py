@@ -36,6 +36,8 @@ def command(
     skipped = [note for note in predictions.counted.dataset.notes if note.kind == "skipped"]
     if output:
         write_output(output, to_csv(table))
+    if predictions.trained.config.shuffle_labels:
+        print("This run's classes were shuffled, so its predictions are noise.", file=sys.stderr)
     for note in skipped[:MOST_SHOWN]:
         print(f"Skipped {note.place}: {note.reason}", file=sys.stderr)
     if json:
