@@ -8,7 +8,7 @@ import streamlit as st
 from app.shell import cache
 from app.widgets import show, text
 from app.widgets.files import stamp
-from pxgl_core.data.options import ImportOptions, with_overrides
+from pxgl_core.data.options import ImportOptions, listed_names, with_overrides
 from pxgl_core.data.proposal import Proposal, propose, target_values
 from pxgl_core.errors import InputError
 from pxgl_core.figures.datasets import threshold_chart
@@ -118,9 +118,8 @@ def _columns(proposal: Proposal, key: str) -> dict[str, Any]:
                 key=f"attributes-{key}",
                 help="Numeric ones, with commas between.",
             )
-            names = tuple(filter(None, map(str.strip, typed.split(","))))
             chosen |= {"node_label": label} if label != usual else {}
-            chosen |= {"node_attributes": names} if typed != listed else {}
+            chosen |= {"node_attributes": listed_names(typed)} if typed != listed else {}
     return chosen
 
 

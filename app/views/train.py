@@ -31,7 +31,7 @@ if access.is_owner():
                 ["The defaults suit most data. Each pattern that is switched on gets a weight."],
             )
             patterns.cards(parse_patterns(FAMILIES))
-    with suppress(InputError):  # a damaged run has been reported above
+    with suppress(InputError):  # a damaged run must not stop another from being set up
         if not (stored and stored.status().active):
             keep_ready()
 else:

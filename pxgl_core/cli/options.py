@@ -37,7 +37,7 @@ Smarts = Annotated[
 
 def reading(target: str | None, threshold: float | None, read: list[str] | None) -> dict[str, Any]:
     """The keywords of `load` for these options."""
-    from pxgl_core.runs.recipe import options_from
+    from pxgl_core.data.options import options_from
 
     return {"target": target, "threshold": threshold, "options": options_from(read or ())}
 

@@ -1,10 +1,13 @@
 """What a user can correct in the import step."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from pxgl_core.errors import InputError
+
+LISTS = ("node_attributes", "label_columns")
 
 
 class ImportOptions(BaseModel):
@@ -40,3 +43,21 @@ def with_overrides(options: ImportOptions | None, **given: object) -> ImportOpti
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"The option '{first['loc'][0]}' is wrong. {first['msg']}.") from error
+
+
+def listed_names(text: str) -> tuple[str, ...]:
+    """Names typed with commas between them."""
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def options_from(texts: Iterable[str]) -> ImportOptions:
+    """Read each `NAME=VALUE` of `--read`."""
+    given: dict[str, object] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        key = key.strip().lower().replace("-", "_")
+        if not equals or key not in ImportOptions.model_fields:
+            names = ", ".join(ImportOptions.model_fields)
+            raise InputError(f"--read takes NAME=VALUE, not {text!r}. The names are {names}.")
+        given[key] = listed_names(value) if key in LISTS else value
+    return with_overrides(None, **given)

@@ -73,9 +73,7 @@ class Cells:
         """For each mask over the dataset's nodes, how many are in each cell: `[graphs, cells]`."""
         sizes = dataset.node_counts[graphs]
         nodes = ranges(dataset.node_offsets[graphs], sizes)
-        cells, layout = (
-            self.of_nodes(dataset.attributes[nodes]),
-            (np.arange(len(nodes)), offsets(sizes)),
-        )
+        cells = self.of_nodes(dataset.attributes[nodes])
+        layout = np.arange(len(nodes)), offsets(sizes)
         shape = (len(graphs), len(nodes))
         return [sparse.csr_array((mask[nodes] * 1.0, *layout), shape) @ cells for mask in masks]

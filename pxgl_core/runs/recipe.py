@@ -1,39 +1,21 @@
 """The command and the Python that repeat a run."""
 
 import shlex
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pxgl_core.data.options import ImportOptions, with_overrides
-from pxgl_core.errors import InputError
+from pxgl_core.data.options import LISTS, ImportOptions, options_from
 from pxgl_core.models.config import Config, configure
 from pxgl_core.patterns.pattern import CUSTOM, Example, Pattern
 from pxgl_core.runs.records import Record
 
 OWN_FLAGS = ("method", "preset", "folds", "repeats", "q", "depth", "width", "epochs", "seed")
 CUT = ("target", "threshold")  # the import options that have flags of their own
-LISTS = ("node_attributes", "label_columns")
 
 
 class _Source(NamedTuple):
     words: list[str]
     options: ImportOptions
-
-
-def options_from(texts: Iterable[str]) -> ImportOptions:
-    """Read each `NAME=VALUE` of `--read`. A list has commas between its names."""
-    given: dict[str, object] = {}
-    for text in texts:
-        key, equals, value = text.partition("=")
-        key = key.strip().lower().replace("-", "_")
-        if not equals or key not in ImportOptions.model_fields:
-            names = ", ".join(ImportOptions.model_fields)
-            raise InputError(f"--read takes NAME=VALUE, not {text!r}. The names are {names}.")
-        given[key] = (
-            tuple(filter(None, map(str.strip, value.split(",")))) if key in LISTS else value
-        )
-    return with_overrides(None, **given)
 
 
 def source_of(data: str | Path, options: ImportOptions) -> str:

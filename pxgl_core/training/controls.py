@@ -1,7 +1,9 @@
 """Simple models that a run must beat before its patterns mean anything."""
 
 import warnings
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -29,21 +31,23 @@ class Controls(NamedTuple):
     added: np.ndarray  # [patterns, ...]: the composition model, corrected by those counts
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Problem:
     split: Split
     classes: np.ndarray  # per graph; only those of training and validation graphs are read
     outcomes: int
     supervised: bool = True  # clusters are never reweighted
 
-    @property
+    @cached_property
     def weights(self) -> np.ndarray:
         seen = np.concatenate([self.split.train, self.split.validation])
         balance = self.supervised and is_imbalanced(self.classes)
         return class_weights(self.classes[seen], self.outcomes, balance)
 
-    def validation_error(self, probabilities: np.ndarray) -> float:
+    def validation_error(self, probabilities: np.ndarray) -> Any:
+        """One error for each `[validation graphs, outcomes]` in `probabilities`."""
         classes = self.classes[self.split.validation]
-        return float(self.weights[classes] @ brier(probabilities, classes))
+        return brier(probabilities, classes) @ self.weights[classes]
 
     def chance(self) -> np.ndarray:
         """The same guess for every graph: the (weighted) share of each class."""
@@ -137,8 +141,8 @@ def _correct(starts: np.ndarray, features: sparse.csr_array, problem: Problem) -
     Conjugate gradients, stopped on validation data, pass from no correction to a full fit. The
     starts `[starts, graphs, outcomes]` go side by side, so they share each pass over the features.
     """
-    (train, validation, test), worth = problem.split, problem.weights
-    weights, classes = worth[problem.classes[train], None], problem.classes[validation]
+    train, validation, test = problem.split
+    weights = problem.weights[problem.classes[train], None]
     rows, checked = features[train], features[validation]
     transposed = sparse.csr_array(rows.T)
     mean = (transposed @ weights).T / weights.sum()
@@ -155,7 +159,7 @@ def _correct(starts: np.ndarray, features: sparse.csr_array, problem: Problem) -
 
     residual = np.eye(problem.outcomes)[problem.classes[train]] - starts[:, train]
     slopes, best, direction = np.zeros((3, len(starts), features.shape[1], problem.outcomes))
-    least, previous = brier(starts[:, validation], classes) @ worth[classes], np.ones(1)
+    least, previous = problem.validation_error(starts[:, validation]), np.ones(1)
     for _ in range(CORRECTION_STEPS):
         pulls = weights * residual
         gradient = times(transposed, pulls) - mean.T * pulls.sum(axis=1, keepdims=True)
@@ -167,6 +171,6 @@ def _correct(starts: np.ndarray, features: sparse.csr_array, problem: Problem) -
         change = times(rows, direction) - mean @ direction
         step = moving * norm / np.where(moving, total(weights * np.square(change)), 1)
         slopes, residual = slopes + step * direction, residual - step * change
-        error = brier(corrected(validation, checked, slopes), classes) @ worth[classes]
+        error = problem.validation_error(corrected(validation, checked, slopes))
         best[error < least], least = slopes[error < least], np.minimum(error, least)
     return corrected(test, features[test], best)
