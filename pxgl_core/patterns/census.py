@@ -4,9 +4,10 @@ It fits nothing. A graph's row depends on that graph alone, whatever file or bat
 """
 
 import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,10 @@ from scipy import sparse
 from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import Dataset, offsets
 from pxgl_core.errors import InputError
+from pxgl_core.patterns.enumerator import EXACT_LIMIT
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.keys import new_workspace, subtree_keys
-from pxgl_core.patterns.occurrences import BUDGET, EXACT_LIMIT, budget_for, find
+from pxgl_core.patterns.occurrences import BUDGET, budget_for, find
 from pxgl_core.patterns.pattern import CUSTOM, Pattern
 from pxgl_core.patterns.rules import rules_of
 from pxgl_core.patterns.tally import Entries, tally, tally_range
@@ -60,37 +62,43 @@ def positions_in(ascending: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def take_census(
-    dataset: Dataset,
-    pattern: Pattern,
-    *,
-    budget: int | None = BUDGET,
-    seed: int = 0,
-    progress: Progress = silent,
+    dataset: Dataset, pattern: Pattern, *, budget: int | None = BUDGET, seed: int = 0
 ) -> Census:
-    """Count a pattern on all cores. With `budget=None` the counts are exact or refused."""
-    graphs = Graphs.of(dataset)
-    covered = np.zeros(len(dataset.attributes) if dataset.attributes.shape[1] else 0, bool)
-    if pattern.family == "subtree":
-        return _subtree_census(dataset, graphs, pattern, ~covered)
-    cores = min(usable_cores(), 16 if budget else 2)
+    return dict(take_censuses(dataset, [pattern], budget, seed))[pattern]
+
+
+def take_censuses(
+    dataset: Dataset,
+    patterns: Sequence[Pattern],
+    budget: int | None,
+    seed: int,
+    progress: Progress = silent,
+) -> Iterator[tuple[Pattern, Census]]:
+    """Count on all cores, in any order. With `budget=None` the counts are exact or refused.
+
+    This thread puts each pattern's census together while the others count the next.
+    """
+    graphs, cores = Graphs.of(dataset), min(usable_cores(), 16 if budget else 2)
     # Several chunks per core, so that all finish at about the same time.
-    step = min(CHUNK_GRAPHS if budget else 8, len(dataset) // (8 * cores) + 8)
-    workspaces = threading.local()
+    step = min(CHUNK_GRAPHS if budget else 8, len(dataset) // (2 * cores) + 8)
+    starts, workspaces = range(0, len(dataset), step), threading.local()
+    attributed = len(dataset.attributes) if dataset.attributes.shape[1] else 0
+    covered = {pattern: np.zeros(attributed, bool) for pattern in patterns}
 
     def equip() -> None:
         workspaces.own = new_workspace()
 
-    def count_from(start: int) -> list[Entries]:
-        stop, space = min(start + step, len(dataset)), workspaces.own
+    def count_from(pattern: Pattern, start: int) -> list[Entries]:
+        stop, space, marks = min(start + step, len(dataset)), workspaces.own, covered[pattern]
         if pattern.family != CUSTOM:
             (rule,) = rules_of(pattern)
             most = budget_for(rule, budget)
-            parts = [tally_range(graphs, start, stop, rule, most, seed, space, covered)]
+            parts = [tally_range(graphs, start, stop, rule, most, seed, space, marks)]
         else:
             parts = []
             for graph in range(start, stop):
                 found = find(dataset, graphs, graph, pattern, budget, seed)
-                parts.append(tally(graphs, graph, found, pattern.largest, False, space, covered))
+                parts.append(tally(graphs, graph, found, pattern.largest, False, space, marks))
         exact = np.concatenate([part.exact for part in parts])
         if budget is None and not exact.all():
             raise InputError(
@@ -100,16 +108,24 @@ def take_census(
             )
         return parts
 
-    parts: list[Entries] = []
-    starts = range(0, len(dataset), step)
+    grown = [pattern for pattern in patterns if pattern.family != "subtree"]
     with ThreadPoolExecutor(cores, initializer=equip) as pool:
         try:
-            for done, chunk in enumerate(pool.map(count_from, starts), 1):
-                parts += chunk
-                progress(f"Counting {pattern.title.lower()}", done / len(starts))
+            chunks = [pool.map(partial(count_from, pattern), starts) for pattern in grown]
+            for pattern in patterns:
+                if pattern not in grown:
+                    progress(f"Counting {pattern.title.lower()}", 0)
+                    yield pattern, _subtree_census(dataset, graphs, pattern, ~covered[pattern])
+            for number, pattern in enumerate(grown):
+                stage, parts = f"Counting {pattern.title.lower()}", list[Entries]()
+                progress(stage, number / len(grown))
+                for done, chunk in enumerate(chunks[number], 1):
+                    parts += chunk
+                    progress(stage, (number + done / len(starts)) / len(grown))
+                entries = Entries(*map(np.concatenate, zip(*parts, strict=True)))
+                yield pattern, _merge(entries, covered[pattern])
         finally:
             pool.shutdown(cancel_futures=True)
-    return _merge(Entries(*map(np.concatenate, zip(*parts, strict=True))), covered)
 
 
 def _merge(entries: Entries, covered: np.ndarray, sizes: np.ndarray | None = None) -> Census:
@@ -118,10 +134,11 @@ def _merge(entries: Entries, covered: np.ndarray, sizes: np.ndarray | None = Non
     examples = np.full(len(keys), len(columns))
     np.minimum.at(examples, columns, np.arange(len(columns)))
     bounds = offsets(entries.lengths)
-    counts = sparse.csr_array(
+    unsorted = sparse.csr_array(
         (entries.counts, columns.astype(np.int32), bounds.astype(np.int32)),
         shape=(len(entries.lengths), len(keys)),
     )
+    counts = unsorted.tocsc().tocsr()  # quicker than sorting each row
     counts.sum_duplicates()
     nodes = entries.nodes[examples]
     return Census(
@@ -131,7 +148,7 @@ def _merge(entries: Entries, covered: np.ndarray, sizes: np.ndarray | None = Non
         keys=keys,
         is_shape=entries.is_shape[examples],
         sizes=((nodes >= 0).sum(axis=1) if sizes is None else sizes[examples]).astype(np.int8),
-        example_graphs=np.searchsorted(bounds, examples, side="right") - 1,
+        example_graphs=np.repeat(np.arange(counts.shape[0]), entries.lengths)[examples],
         example_nodes=nodes,
         example_links=entries.links[examples],
     )

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.folders import atomic_write, home
-from pxgl_core.patterns.census import Census, take_census
+from pxgl_core.patterns.census import Census, take_censuses
 from pxgl_core.patterns.occurrences import BUDGET
 from pxgl_core.patterns.pattern import Pattern
 from pxgl_core.progress import Progress, silent
@@ -45,21 +45,15 @@ def count_patterns(
     progress: Progress = silent,
 ) -> Counted:
     """Take each pattern's census, or read it from the cache."""
-    censuses = []
-    for done, pattern in enumerate(patterns):
-
-        def report(stage: str, fraction: float, done: int = done) -> None:
-            progress(stage, (done + fraction) / len(patterns))
-
-        path = _cache_path(dataset, pattern, budget, seed) if cache else None
-        census = _read(path) if path else None
-        if census is None:
-            report(f"Counting {pattern.title.lower()}", 0)
-            census = take_census(dataset, pattern, budget=budget, seed=seed, progress=report)
-            if path:
-                _write(path, census)
-        censuses.append(census)
-    return Counted(dataset, tuple(patterns), tuple(censuses), budget, seed)
+    paths = {each: _cache_path(dataset, each, budget, seed) for each in patterns if cache}
+    known = {pattern: census for pattern, path in paths.items() if (census := _read(path))}
+    if missing := [pattern for pattern in patterns if pattern not in known]:
+        for pattern, census in take_censuses(dataset, missing, budget, seed, progress):
+            known[pattern] = census
+            if cache:
+                _write(paths[pattern], census)
+    censuses = tuple(known[pattern] for pattern in patterns)
+    return Counted(dataset, tuple(patterns), censuses, budget, seed)
 
 
 def _cache_path(dataset: Dataset, pattern: Pattern, budget: int | None, seed: int) -> Path:

@@ -10,7 +10,7 @@ from pxgl_core.patterns.graphs import Graphs, first_above
 from pxgl_core.patterns.growth import ROOT, Growth, size_at
 from pxgl_core.patterns.pattern import MOST_NODES
 
-MEMO_SLOTS = 1 << 15
+MEMO_SLOTS = 1 << 16
 LABELLED = np.uint64(0x4C4142454C4C4544)  # keeps a labelled subgraph's key apart from its shape's
 
 
@@ -97,7 +97,7 @@ def _note_edges(
 
 
 @njit(cache=True, nogil=True, _nrt=False)
-def _fill_keys(
+def _look_up(
     graphs: Graphs,
     first: int,
     growth: Growth,
@@ -105,47 +105,65 @@ def _fill_keys(
     labelled: bool,
     directed: bool,
     space: Workspace,
-    written: np.ndarray,
     keys: np.ndarray,
 ) -> None:
-    """Hash each entry as it is written, from its parent's hash, and look its key up by that."""
+    """Replace the hash of each occurrence as it is written, in `keys`, by its key."""
     hashes, reads_edges = graphs.node_hashes[first:], labelled and graphs.edge_hashes[0] != 0
-    written[ROOT] = labelled
-    for entry in range(ROOT + 1, len(written)):
-        value = written[growth.parents[entry]] + np.uint64(growth.links[entry])
-        if reads_edges:
-            for edge in range(_note_edges(graphs, first, growth, entry, True, space.edges, 0)):
-                value = mix(value) ^ space.edges[edge, 2]
-        written[entry] = mix(value ^ hashes[growth.nodes[entry]] if labelled else value)
-    for row, end in enumerate(ends):
-        slot = written[end] & np.uint64(MEMO_SLOTS - 1)
-        if space.memo[slot, 0] != written[end]:
-            size, edges, last = size_at(growth, end), 0, end
+    for row, written in enumerate(keys):
+        slot = written & np.uint64(MEMO_SLOTS - 1)
+        if space.memo[slot, 0] != written:
+            size, edges, last = size_at(growth, ends[row]), 0, ends[row]
             for position in range(size - 1, -1, -1):
                 label = hashes[growth.nodes[last]] ^ LABELLED
                 space.labels[position] = label if labelled else np.uint64(0)
                 edges = _note_edges(graphs, first, growth, last, reads_edges, space.edges, edges)
                 last = growth.parents[last]
-            space.memo[slot, 0] = written[end]
-            space.memo[slot, 1] = _key(space, size, edges, directed)
+            space.memo[slot, 0], space.memo[slot, 1] = written, _key(space, size, edges, directed)
         keys[row] = space.memo[slot, 1]
 
 
+@njit(cache=True, nogil=True, _nrt=False)
+def _write_out(
+    graphs: Graphs, first: int, growth: Growth, edges: np.ndarray, written: np.ndarray
+) -> None:
+    """Hash each entry as it is written, with its labels, from its parent's hash."""
+    hashes, reads_edges = graphs.node_hashes[first:], graphs.edge_hashes[0] != 0
+    for entry in range(ROOT + 1, len(written)):
+        value = written[growth.parents[entry]] + np.uint64(growth.links[entry])
+        if reads_edges:
+            for edge in range(_note_edges(graphs, first, growth, entry, True, edges, 0)):
+                value = mix(value) ^ edges[edge, 2]
+        written[entry] = mix(value ^ hashes[growth.nodes[entry]])
+
+
 @njit(cache=True, nogil=True)
-def keys_of(
-    graphs: Graphs,
-    graph: int,
-    growth: Growth,
-    ends: np.ndarray,
-    labelled: bool,
-    directed: bool,
-    space: Workspace,
+def labelled_keys(
+    graphs: Graphs, graph: int, growth: Growth, labelled: bool, directed: bool, space: Workspace
 ) -> np.ndarray:
-    """The key of each occurrence in `ends`: with its labels, or of its bare shape."""
-    written, keys = np.empty(len(growth.nodes), np.uint64), np.empty(len(ends), np.uint64)
-    if len(ends):
-        first = graphs.node_offsets[graph]
-        _fill_keys(graphs, first, growth, ends, labelled, directed, space, written, keys)
+    """The key of every occurrence. `labelled` may be false if the dataset has no labels."""
+    written, keys = np.empty(len(growth.nodes), np.uint64), np.empty(len(growth.ends), np.uint64)
+    if len(keys):
+        first, written[ROOT] = graphs.node_offsets[graph], 2 * labelled + directed
+        _write_out(graphs, first, growth, space.edges, written)
+        for row, end in enumerate(growth.ends):
+            keys[row] = written[end]
+        _look_up(graphs, first, growth, growth.ends, labelled, directed, space, keys)
+    return keys
+
+
+@njit(cache=True, nogil=True)
+def shape_keys(
+    graphs: Graphs, graph: int, growth: Growth, ends: np.ndarray, directed: bool, space: Workspace
+) -> np.ndarray:
+    """The key of the bare shape of each occurrence in `ends`."""
+    keys = np.empty(len(ends), np.uint64)
+    for row, entry in enumerate(ends):
+        written = mix(LABELLED + np.uint64(directed))
+        while entry != ROOT:
+            written, entry = mix(written + np.uint64(growth.links[entry])), growth.parents[entry]
+        keys[row] = written
+    first = graphs.node_offsets[graph]
+    _look_up(graphs, first, growth, ends, np.bool_(False), directed, space, keys)
     return keys
 
 

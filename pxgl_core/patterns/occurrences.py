@@ -7,15 +7,14 @@ import numpy as np
 
 from pxgl_core.data.dataset import Dataset
 from pxgl_core.errors import InputError
-from pxgl_core.patterns.enumerator import enumerate_graph
+from pxgl_core.patterns.enumerator import EXACT_LIMIT, enumerate_graph
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.growth import Growth, Occurrences, joined, listed, unfold
-from pxgl_core.patterns.keys import keys_of, new_workspace
+from pxgl_core.patterns.keys import labelled_keys, new_workspace, shape_keys
 from pxgl_core.patterns.pattern import Pattern, smarts_query
 from pxgl_core.patterns.rules import Rule, rules_of
 
 BUDGET = 4096  # candidates tried per graph, pattern and size
-EXACT_LIMIT = 16_000_000  # the same, for exact counts: past it they are refused
 MOST_SMARTS_MATCHES = 100_000
 
 
@@ -56,7 +55,8 @@ def find_keyed(dataset: Dataset, graph: int, pattern: Pattern, budget: int | Non
     nodes, links = unfold(found, found.ends, pattern.largest)
     return Keyed(
         Occurrences(nodes, links, found.weights),
-        *(keys_of(graphs, 0, found, found.ends, kind, directed, space) for kind in (False, True)),
+        shape_keys(graphs, 0, found, found.ends, directed, space),
+        labelled_keys(graphs, 0, found, True, directed, space),
     )
 
 

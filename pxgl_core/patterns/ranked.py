@@ -100,9 +100,19 @@ def first_from(graph: Ranked, node: np.uint32, lowest: np.uint32) -> int:
     return graph.firsts[node, word] + ones(graph.bits[node, word] & lower)
 
 
-@njit(cache=True, nogil=True, inline="always")
-def adjacent(graph: Ranked, a: np.uint32, b: np.uint32) -> int:
-    if len(graph.bits):
-        return int(np.int64(graph.bits[a, np.uint32(b >> 6)]) >> (b & 63) & 1)
-    place = first_from(graph, a, b)
-    return 1 if place < graph.offsets[a + 1] and graph.neighbours[place] == b else 0
+@njit(cache=True, nogil=True, _nrt=False)
+def mark_adjacent(
+    graph: Ranked, nodes: np.ndarray, others: np.ndarray, bit: int, marks: np.ndarray
+) -> None:
+    """Set this bit of `marks` wherever a node is joined to the other."""
+    bits = graph.bits
+    if len(bits):
+        for i in range(len(nodes)):
+            word = np.int64(bits[nodes[i], np.uint32(others[i] >> 6)])
+            marks[i] |= (word >> (others[i] & 63) & 1) << bit
+        return
+    for i, node in enumerate(nodes):
+        place = first_from(graph, node, others[i])
+        marks[i] |= (
+            place < graph.offsets[node + 1] and graph.neighbours[place] == others[i]
+        ) << bit

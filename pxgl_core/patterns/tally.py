@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from pxgl_core.patterns.enumerator import enumerate_graph
+from pxgl_core.patterns.enumerator import EXACT_LIMIT, enumerate_graph
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.growth import ROOT, Growth, size_at, unfold
-from pxgl_core.patterns.keys import Workspace, keys_of
+from pxgl_core.patterns.keys import Workspace, labelled_keys, shape_keys
 from pxgl_core.patterns.rules import Rule
 
 # Per graph and size. Rarer labelled subgraphs count only toward their shape, which bounds the
@@ -88,11 +88,11 @@ def tally(
 ) -> Entries:
     """Count one graph's shapes and labelled subgraphs, and mark its nodes in `covered`."""
     _cover(found, covered[graphs.node_offsets[graph] : graphs.node_offsets[graph + 1]])
-    keys = keys_of(graphs, graph, found, found.ends, graphs.labelled, directed, space)
+    keys = labelled_keys(graphs, graph, found, graphs.labelled, directed, space)
     kind_of, firsts = _distinct(keys)
     ends, keys = found.ends[firsts], keys[firsts]
     # Occurrences that are alike with their labels are alike without, so one of each will do.
-    shapes = keys_of(graphs, graph, found, ends, np.bool_(False), directed, space)
+    shapes = shape_keys(graphs, graph, found, ends, directed, space)
     shape_of, firsts = _distinct(shapes)
     counts, shape_counts = np.zeros(len(ends)), np.zeros(len(firsts))
     for row, kind in enumerate(kind_of):
@@ -129,6 +129,8 @@ def tally_range(
         found = enumerate_graph(graphs, graph, rule, budget, seed)
         rows.append(tally(graphs, graph, found, width, rule.revisits, space, covered))
         total += len(rows[-1].keys)
+        if budget == EXACT_LIMIT and not found.exact:
+            break
     lengths, exact = np.empty(len(rows), np.int64), np.empty(len(rows), np.bool_)
     keys, counts, is_shape = np.empty(total, np.uint64), np.empty(total), np.empty(total, np.bool_)
     nodes, links = np.empty((total, width), np.int32), np.empty((total, width), np.uint16)

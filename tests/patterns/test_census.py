@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from itertools import combinations
 
@@ -9,9 +10,11 @@ from hypothesis import given
 from pxgl_core.errors import InputError
 from pxgl_core.patterns import census as census_module
 from pxgl_core.patterns import counted, occurrences, ranked
-from pxgl_core.patterns.census import take_census
+from pxgl_core.patterns.census import take_census, take_censuses
 from pxgl_core.patterns.counted import count_patterns
+from pxgl_core.patterns.enumerator import BLOCK_DRAWS
 from pxgl_core.patterns.families import SEVEN
+from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.pattern import custom_pattern, parse_pattern, parse_patterns
 from tests.graphs import dataset_of, shuffled, small_graphs
 
@@ -185,17 +188,38 @@ def test_patterns_are_read_as_people_type_them():
             parse_patterns(text)
 
 
-def test_unaffordable_exact_count_is_refused(monkeypatch):
-    monkeypatch.setattr(occurrences, "EXACT_LIMIT", 1000)
-    with pytest.raises(InputError, match="graph 0"):
-        total(nx.complete_graph(12), "tree", budget=None)
+def test_unaffordable_exact_count_is_refused():
+    dataset = dataset_of([nx.path_graph(4), nx.complete_graph(100), nx.complete_graph(100)])
+    with pytest.raises(InputError, match="graph 1: an exact count of path needs more"):
+        count_patterns(dataset, parse_patterns("cycle:4,path"), budget=None, cache=False)
+
+
+def test_unaffordable_exact_count_is_given_up_before_the_work():
+    dataset = dataset_of([nx.complete_graph(100)])
+    found = occurrences.find(dataset, Graphs.of(dataset), 0, parse_pattern("path"), budget=None)
+    assert not found.exact
+    assert len(found.nodes) <= 1 + sum(math.perm(100, size) for size in (1, 2, 3))
+
+
+def test_last_size_is_counted_across_blocks():
+    assert math.perm(9, 6) > 10 * BLOCK_DRAWS
+    assert total(nx.complete_graph(9), "path:6", budget=None) == math.perm(9, 6) / 2
+    assert total(nx.complete_graph(9), "tree:6", budget=None) == math.comb(9, 6) * (6**4 - 360)
+
+
+@given(graph=small_graphs())
+def test_patterns_counted_together_equal_those_counted_alone(graph):
+    dataset, patterns = dataset_of([graph]), parse_patterns(["walk", "subtree", *SEVEN])
+    together = count_patterns(dataset, patterns, cache=False)
+    for pattern, census in zip(patterns, together.censuses, strict=True):
+        assert row(census, 0) == row(take_census(dataset, pattern), 0)
 
 
 def test_cache_is_keyed_by_content_and_survives_damage(tmp_path, monkeypatch):
     monkeypatch.setenv("PXGL_HOME", str(tmp_path))
     calls = []
     monkeypatch.setattr(
-        counted, "take_census", lambda *a, **k: calls.append(a) or take_census(*a, **k)
+        counted, "take_censuses", lambda *given: calls.append(given) or take_censuses(*given)
     )
 
     def rings(graph):
