@@ -12,6 +12,7 @@ MOST_AXES = 32  # wider attributes are reduced to their principal components
 RANGES_PER_AXIS = 6
 CODEBOOK_SIZES = (12, 48)
 SAMPLED_NODES = 8000
+BLOCK_NODES = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Cells:
         ]
         first = len(self.cuts) * RANGES_PER_AXIS
         for book in np.split(self.centroids, np.cumsum(self.codebook_sizes)[:-1]):
-            cells.append(first + np.argmax(2 * points @ book.T - (book**2).sum(axis=1), axis=1))
+            cells.append(first + _nearest(points, book))
             first += len(book)
         columns = np.column_stack(cells).ravel()
         bounds = np.arange(len(points) + 1) * len(cells)
@@ -77,3 +78,13 @@ class Cells:
         layout = np.arange(len(nodes)), offsets(sizes)
         shape = (len(graphs), len(nodes))
         return [sparse.csr_array((mask[nodes] * 1.0, *layout), shape) @ cells for mask in masks]
+
+
+def _nearest(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """In blocks whose distances stay in the cache."""
+    nearest, norms = np.empty(len(points), int), (centroids**2).sum(axis=1)
+    for start in range(0, len(points), BLOCK_NODES):
+        closeness = np.dot(2 * points[start : start + BLOCK_NODES], centroids.T)
+        closeness -= norms
+        nearest[start : start + BLOCK_NODES] = closeness.argmax(axis=1)
+    return nearest

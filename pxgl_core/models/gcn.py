@@ -17,6 +17,8 @@ class Gcn(nn.Module):
 
     Plain:     H ← ReLU(Â H W), starting from X; the output is the mean of H.
     Residual:  H ← H + ReLU(Â H W), starting from X E; the output is ReLU(mean(H) U) V.
+
+    With the matrices of several GCNs one below the other, it runs each on its part of a batch.
     """
 
     def __init__(
@@ -37,13 +39,23 @@ class Gcn(nn.Module):
         """The nodes' states `[nodes, width]` before each of `layers`, and after the last."""
         state, rounds = batch.features @ self.embedding, cycle(batch.rounds)
         states = [state if self.residual else torch.relu(next(rounds).adjacency @ state)]
-        for matrix, (adjacency, own) in zip(self.layers, rounds, strict=False):
-            state = torch.relu_(adjacency @ (states[-1] @ matrix))
+        for matrix, (adjacency, own, parts) in zip(self.layers, rounds, strict=False):
+            state = torch.relu_(adjacency @ _times(states[-1], matrix, parts))
             if self.residual:
-                state = state + (own @ states[-1] if own else states[-1])
+                state = (own @ states[-1]).add_(state) if own else states[-1] + state
             states.append(state)
         return states
 
     def forward(self, batch: Batch) -> Tensor:
         pooled = batch.pooling @ self.states(batch)[-1]
-        return torch.relu(pooled @ self.readout[0]) @ self.readout[1] if self.residual else pooled
+        if not self.residual:
+            return pooled
+        hidden = torch.relu_(_times(pooled, self.readout[0], batch.parts))
+        return _times(hidden, self.readout[1], batch.parts)
+
+
+def _times(rows: Tensor, matrices: Tensor, parts: list[int]) -> Tensor:
+    """Each part of the rows times its own square of `matrices`."""
+    if len(parts) == 1:
+        return rows @ matrices
+    return torch.cat(list(map(torch.mm, rows.split_with_sizes(parts), matrices.chunk(len(parts)))))

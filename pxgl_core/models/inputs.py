@@ -50,7 +50,9 @@ class Vocabulary:
     cells: Cells | None
 
     @classmethod
-    def fit(cls, counted: Counted, train: np.ndarray, config: Config) -> "Vocabulary":
+    def fit(
+        cls, counted: Counted, train: np.ndarray, config: Config, cells: Cells | None
+    ) -> "Vocabulary":
         dataset, counting = counted.dataset, config.encoder == "counting"
         keys, trust = [], []
         for m, census in enumerate(counted.censuses):
@@ -66,7 +68,7 @@ class Vocabulary:
             _common_hashes(seen.node_labels, dataset.node_label_names),
             _common_hashes(seen.edge_labels, dataset.edge_label_names),
             0 if counting or dataset.node_label_names else dataset.attributes.shape[1],
-            Cells.fit(dataset, train) if counting else None,
+            cells,
         )
 
     @property
@@ -123,33 +125,34 @@ class Vocabulary:
         """The GCN's input. An unknown label, and any label of a bare shape, is a row of zeros."""
         dataset, nodes, owners = counted.dataset, np.arange(len(subgraphs.nodes)), subgraphs.owners
         bare = subgraphs.bare[owners] & bool(dataset.node_label_names or dataset.edge_label_names)
-
-        def one_hot(rows: np.ndarray, codes: np.ndarray, width: int) -> sparse.csr_array:
-            known = codes >= 0
-            entries = (np.ones(known.sum()), (rows[known], codes[known]))
-            return sparse.csr_array(entries, (len(nodes), width))
-
         known = positions_in(self.node_labels, name_hashes(dataset.node_label_names))
         labels = np.where(bare, -1, known[dataset.node_labels[subgraphs.nodes]])
-        blocks = [
-            one_hot(nodes, labels, len(self.node_labels)),
-            sparse.csr_array(dataset.attributes[subgraphs.nodes, : self.attributes]),
-        ]
+        attributes = dataset.attributes[subgraphs.nodes, : self.attributes]
+        (rows, columns), first = np.nonzero(attributes), len(self.node_labels)
+        entries = [_ones(nodes, labels, 0), (attributes[rows, columns], rows, first + columns)]
         if counted.label_noise is not None:
             noise = counted.label_noise[subgraphs.nodes].tocoo()
             read = ~bare[noise.row] & (known[noise.col] >= 0)
-            entries = (noise.data[read], (noise.row[read], known[noise.col[read]]))
-            blocks[0] = blocks[0] + sparse.csr_array(entries, blocks[0].shape)
+            entries.append((noise.data[read], noise.row[read], known[noise.col[read]]))
         if self.config.encoder == "counting":
-            ends = subgraphs.edges.ravel()
+            ends, first = subgraphs.edges.ravel(), first + self.attributes
             bonds = positions_in(self.edge_labels, name_hashes(dataset.edge_label_names))
             bonds = np.where(bare[ends], -1, bonds[np.repeat(subgraphs.edge_labels, 2)])
-            blocks += [
-                one_hot(ends, bonds, len(self.edge_labels)),
-                one_hot(nodes, np.bincount(ends, minlength=len(nodes)), MOST_NODES + 1),
-                one_hot(nodes, subgraphs.sizes[owners], MOST_NODES + 1),
+            degrees = first + len(self.edge_labels)
+            entries += [
+                _ones(ends, bonds, first),
+                _ones(nodes, np.bincount(ends, minlength=len(nodes)), degrees),
+                _ones(nodes, subgraphs.sizes[owners], degrees + MOST_NODES + 1),
             ]
-        return make_batch(sparse.hstack(blocks, "csr"), subgraphs.edges, subgraphs.sizes)
+        values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
+        features = sparse.csr_array((values, (rows, columns)), (len(nodes), self.feature_count))
+        return make_batch(features, subgraphs.edges, subgraphs.sizes)
+
+
+def _ones(rows: np.ndarray, codes: np.ndarray, first: int) -> tuple[np.ndarray, ...]:
+    """The values, rows and columns of one-hot codes whose columns begin at `first`."""
+    known = codes >= 0
+    return np.ones(np.count_nonzero(known)), rows[known], first + codes[known]
 
 
 def _common_hashes(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:

@@ -56,11 +56,12 @@ class Branch(nn.Module):
 
     def remember_usual(self, given: PatternInput, train: int) -> None:
         """Note the mean weights of the first `train` graphs: what a graph is compared with."""
+        shares = (np.arange(given.weights.shape[0]) < train) / train
         if self.looks_up:
-            means = given.weights[:train].mean(axis=0)
+            means = shares @ given.weights
             self.usual.copy_(torch.tensor(np.bincount(given.slots, means, len(self.usual))))
         if given.cell_weights is not None:
-            self.usual_cells.copy_(torch.tensor(given.cell_weights[:train].mean(axis=0)))
+            self.usual_cells.copy_(torch.tensor(shares @ given.cell_weights))
 
     @torch.no_grad()
     def pieces(self, given: PatternInput) -> Iterator[Pieces]:

@@ -1,5 +1,6 @@
 """Products of a constant sparse matrix with a tensor that is being learned."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,12 +10,14 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from pxgl_core.data.dataset import offsets
+
 
 class Sparse:
     """A constant sparse matrix. It keeps its transpose, which makes the backward pass as quick."""
 
     def __init__(self, matrix: sparse.sparray, device: str = "cpu") -> None:
-        self.matrix, self.device = sparse.csr_array(matrix), device
+        self.matrix, self.device = matrix.tocsr(), device
 
     @cached_property
     def _tensors(self) -> list[Tensor]:
@@ -49,3 +52,14 @@ class _SparseProduct(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[None, Tensor]:
         return None, context.matrix.transposed.times(gradients[0].contiguous())
+
+
+def diagonal(blocks: Sequence[sparse.csr_array]) -> sparse.csr_array:
+    """Like `sparse.block_diag`, without its slow detour through coordinates."""
+    starts = offsets(np.array([block.shape[1] for block in blocks]))
+    values = np.concatenate([block.data for block in blocks])
+    columns = np.concatenate(
+        [b.indices + at for b, at in zip(blocks, starts.tolist(), strict=False)]
+    )
+    lengths = np.concatenate([np.diff(block.indptr) for block in blocks])
+    return sparse.csr_array((values, columns, offsets(lengths)), (len(lengths), starts[-1]))

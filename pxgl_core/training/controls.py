@@ -12,12 +12,14 @@ from pxgl_core.data.dataset import Dataset
 from pxgl_core.models.cells import Cells
 from pxgl_core.models.sample import largest, trusted_columns
 from pxgl_core.patterns.counted import Counted
+from pxgl_core.training.least_squares import LeastSquares
 from pxgl_core.training.metrics import brier, class_weights, is_imbalanced
 from pxgl_core.training.splits import Split, deal, hold_back
 
 MOST_LABELS = 200
 MOST_SUBGRAPHS = 4096
 PENALTIES = (0.01, 0.1, 1.0, 10.0, 1000.0)  # as C; the last can follow a sharp threshold
+MOST_FOR_NEWTON = 200  # unknowns: up to here its few costly steps take less time than many cheap
 CORRECTION_STEPS = 30
 
 
@@ -67,7 +69,7 @@ def fit_controls(counted: Counted, problem: Problem, cells: Cells | None) -> Con
         columns, trust = trusted_columns(census, census.counts[train], MOST_SUBGRAPHS)
         features = census.counts[:, columns].log1p()
         features.data *= trust[features.indices]
-        corrected = _correct(np.stack([chance, composition]), features, problem)
+        corrected = _correct([chance, composition], features, problem)
         alone.append(corrected[0])
         added.append(corrected[1])
     return Controls(chance[test], size[test], composition[test], np.stack(alone), np.stack(added))
@@ -126,7 +128,9 @@ def logistic(features: np.ndarray, problem: Problem) -> np.ndarray:
 
     train, validation, _ = problem.split
     classes, candidates = problem.classes[train], [problem.chance()]
-    model = LogisticRegression(warm_start=True)
+    unknowns = features.shape[1] * (problem.outcomes if problem.outcomes > 2 else 1)
+    solver = "newton-cholesky" if unknowns <= MOST_FOR_NEWTON else "lbfgs"
+    model = LogisticRegression(solver=solver, warm_start=True)
     for penalty in PENALTIES if features.shape[1] and len(np.unique(classes)) > 1 else ():
         with warnings.catch_warnings(action="ignore"):  # an unfinished fit is judged like any other
             model.set_params(C=penalty).fit(features[train], classes, problem.weights[classes])
@@ -135,42 +139,28 @@ def logistic(features: np.ndarray, problem: Problem) -> np.ndarray:
     return min(candidates, key=lambda found: problem.validation_error(found[validation]))
 
 
-def _correct(starts: np.ndarray, features: sparse.csr_array, problem: Problem) -> np.ndarray:
+def _correct(
+    starts: list[np.ndarray], features: sparse.csr_array, problem: Problem
+) -> list[np.ndarray]:
     """Fit a linear model to what each start gets wrong; return the held-out probabilities.
 
-    Conjugate gradients, stopped on validation data, pass from no correction to a full fit. The
-    starts `[starts, graphs, outcomes]` go side by side, so they share each pass over the features.
+    Conjugate gradients pass from no correction to a full fit, and validation data picks the step.
     """
     train, validation, test = problem.split
-    weights = problem.weights[problem.classes[train], None]
-    rows, checked = features[train], features[validation]
-    transposed = sparse.csr_array(rows.T)
-    mean = (transposed @ weights).T / weights.sum()
+    model = LeastSquares(features[train], problem.weights[problem.classes[train]])
+    truth = np.eye(problem.outcomes)[problem.classes[train]]
+    checked, held_out = features[validation], features[test]
 
-    def times(matrix: sparse.csr_array, each: np.ndarray) -> np.ndarray:
-        return np.stack(np.hsplit(matrix @ np.hstack(tuple(each)), len(each)))
+    def corrected(start: np.ndarray, rows: sparse.csr_array, slopes: np.ndarray) -> np.ndarray:
+        """`[steps, graphs, outcomes]`, from slopes `[features, steps, outcomes]`."""
+        flat = slopes.reshape(len(slopes), slopes.shape[1] * problem.outcomes)
+        shifts = (rows @ flat - model.mean @ flat).reshape(len(start), *slopes.shape[1:])
+        raw = np.maximum(start + shifts.swapaxes(0, 1), 1e-9)
+        return raw / (raw @ np.ones((problem.outcomes, 1)))
 
-    def total(values: np.ndarray) -> np.ndarray:
-        return values.sum(axis=(1, 2), keepdims=True)
-
-    def corrected(graphs: np.ndarray, some: sparse.csr_array, slopes: np.ndarray) -> np.ndarray:
-        raw = np.maximum(starts[:, graphs] + times(some, slopes) - mean @ slopes, 1e-9)
-        return raw / raw.sum(axis=2, keepdims=True)
-
-    residual = np.eye(problem.outcomes)[problem.classes[train]] - starts[:, train]
-    slopes, best, direction = np.zeros((3, len(starts), features.shape[1], problem.outcomes))
-    least, previous = problem.validation_error(starts[:, validation]), np.ones(1)
-    for _ in range(CORRECTION_STEPS):
-        pulls = weights * residual
-        gradient = times(transposed, pulls) - mean.T * pulls.sum(axis=1, keepdims=True)
-        norm = total(np.square(gradient))
-        moving = norm >= 1e-10  # a start that has converged stays where it is
-        if not moving.any():
-            break
-        direction, previous = gradient + norm / previous * direction, np.where(moving, norm, 1)
-        change = times(rows, direction) - mean @ direction
-        step = moving * norm / np.where(moving, total(weights * np.square(change)), 1)
-        slopes, residual = slopes + step * direction, residual - step * change
-        error = problem.validation_error(corrected(validation, checked, slopes))
-        best[error < least], least = slopes[error < least], np.minimum(error, least)
-    return corrected(test, features[test], best)
+    found = []
+    for start in starts:
+        path = model.path(truth - start[train], CORRECTION_STEPS)
+        best = np.argmin(problem.validation_error(corrected(start[validation], checked, path)))
+        found.append(corrected(start[test], held_out, path[:, [best]])[0])
+    return found

@@ -1,7 +1,9 @@
 """Fit PXGL-GNN (Eq 12). Each step sees all graphs, and encodes each distinct subgraph once."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -19,6 +21,8 @@ from pxgl_core.training.task import Epoch, Fitted, Task
 KL_BATCH = 512
 SELECTIVITY = 5  # in the mean over epochs, each counts as its validation error to the power -5
 LEAST_GAIN = 1e-4  # in validation Brier score: less than this does not prolong the training
+
+Checked = TypeVar("Checked")
 
 
 def fit_gnn(task: Task, vocabulary: Vocabulary | None = None) -> Fitted:
@@ -38,7 +42,6 @@ def fit_gnn(task: Task, vocabulary: Vocabulary | None = None) -> Fitted:
         from pxgl_core.training.clustering import cluster_head
 
         head = cluster_head(ensemble(z, weights), task.outputs, task.seed)
-    learner.cpu()
     return Fitted(Model(learner.encoder, Readout(weights, z.mean(axis=1), head)), score)
 
 
@@ -49,14 +52,17 @@ def check_device(device: str) -> None:
         raise InputError(f"The device {device!r} cannot be used ({error}). Use cpu.") from None
 
 
-def _epochs(learner: Learner, task: Task) -> Iterator[tuple[float, Tensor]]:
-    """Yield the loss and the subgraphs' vectors before each step, and after the last."""
+def _epochs(
+    learner: Learner, task: Task, check: Callable[[Tensor], Checked]
+) -> Iterator[tuple[float, Checked]]:
+    """Yield the loss and a `check` of the subgraphs' vectors before each step, and at the end."""
     optimisers, count = learner.optimisers(), len(task.train)
     if task.config.supervised:
         classes = torch.tensor(task.classes[:count], dtype=torch.long, device=task.config.device)
         weights = torch.tensor(task.graph_weights[:count], dtype=torch.float, device=classes.device)
     for epoch in range(task.config.epochs + 1):
         vectors = learner.vectors()
+        checked = task.meanwhile(partial(check, vectors.detach()))
         g = learner.training_g(vectors)
         if task.config.supervised:
             loss = (weights * cross_entropy(learner.classify(g), classes, reduction="none")).mean()
@@ -71,9 +77,9 @@ def _epochs(learner: Learner, task: Task) -> Iterator[tuple[float, Tensor]]:
                 f"Training diverged at epoch {epoch}: the loss is no longer a number. "
                 "Lower the learning rate."
             )
-        yield loss.item(), vectors.detach()
+        loss.backward()
+        yield loss.item(), checked()
         if epoch < task.config.epochs:
-            loss.backward()
             for optimiser in optimisers:
                 optimiser.step()
 
@@ -90,15 +96,13 @@ def _fit_classes(learner: Learner, task: Task) -> float:
     def validate(vectors: Tensor) -> tuple[float, float]:
         with torch.no_grad():
             chances = as_numpy(learner.classify(learner.validation_g(vectors)).softmax(dim=1))
-        scores = (brier(chances, classes), chances.argmax(axis=1) == classes)
-        error, accuracy = np.average(scores, axis=1, weights=weights)
-        return float(error), float(accuracy)
+        error, right = brier(chances, classes), chances.argmax(axis=1) == classes
+        return float(error @ weights / weights.sum()), float(weights[right].sum() / weights.sum())
 
     current = [parameter.detach() for parameter in learner.parameters()]
     kept = [parameter.clone() for parameter in current]
     least, total, waited, mark = math.inf, -math.inf, 0, math.inf
-    for loss, vectors in _epochs(learner, task):
-        error, accuracy = validate(vectors)
+    for loss, (error, accuracy) in _epochs(learner, task, validate):
         task.on_epoch(Epoch(loss, accuracy, learner.weights().tolist()))
         share, least = float(error < least), min(least, error)
         if task.config.average:
@@ -116,5 +120,5 @@ def _fit_classes(learner: Learner, task: Task) -> float:
 
 
 def _fit_structure(learner: Learner, task: Task) -> None:
-    for loss, _ in _epochs(learner, task):
+    for loss, _ in _epochs(learner, task, lambda vectors: None):
         task.on_epoch(Epoch(loss, None, learner.weights().tolist()))

@@ -5,7 +5,6 @@ from scipy import linalg
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from pxgl_core.models.cells import Cells
 from pxgl_core.models.config import Config
 from pxgl_core.models.ensemble_kernel import CHUNK_GRAPHS, KernelEncoder, principal_axes
 from pxgl_core.models.kernel_weights import centred, descent_weights, evidence_weights
@@ -23,8 +22,7 @@ LEAST_VARIANCE = 0.02  # a nearly constant kernel is not blown up to match the o
 def fit_kernel(task: Task) -> Fitted:
     config, count = task.config, len(task.train)
     order = _spread_over_classes(task)
-    graphs = task.graphs[order]
-    cells = Cells.fit(task.counted.dataset, task.train) if config.kernel == "minmax" else None
+    graphs, cells = task.graphs[order], task.cells
     views = views_of(task.counted, graphs, config, cells)
     views = {key: view.compact() for key, view in views.items()}
     classes = task.classes[order] if config.supervised else None

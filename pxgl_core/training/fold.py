@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from pxgl_core.models.model import Arrays, Head, Readout, nested, under
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.training.controls import Controls, Problem, fit_controls, retrace_clusters
 from pxgl_core.training.splits import Split
-from pxgl_core.training.task import Epoch, Fitted, Task
+from pxgl_core.training.task import Epoch, Fitted, Meanwhile, Task, when_asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +70,7 @@ def fit_fold(
     *,
     clusters: int | None = None,
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
+    meanwhile: Meanwhile = when_asked,
 ) -> Fold:
     """Fit one model and its controls. `clusters` is read only without supervision."""
     fit: Callable[[Task], Fitted]
@@ -88,14 +89,18 @@ def fit_fold(
     seen = np.concatenate([split.train, split.validation])
     classes = dataset.targets[seen if config.supervised else seen[:0]]
     outputs = len(dataset.class_names) if config.supervised else clusters
-    task = Task(counted, config, split.train, split.validation, classes, outputs, seed, record)
+    task = Task(
+        counted, config, split.train, split.validation, classes, outputs, seed, record, meanwhile
+    )
+    if config.supervised:
+        problem = Problem(split, dataset.targets, len(dataset.class_names))
+        fitted_controls = meanwhile(partial(fit_controls, counted, problem, task.cells))
     (encoder, readout), score = fit(task)
     parts = encoder.parts(counted, split.test)
     if config.supervised:
-        problem = Problem(split, dataset.targets, len(dataset.class_names))
-        controls = fit_controls(counted, problem, encoder.cells)
+        controls = fitted_controls()
     else:
-        controls = retrace_clusters(counted, readout.probabilities(parts), encoder.cells, seed)
+        controls = retrace_clusters(counted, readout.probabilities(parts), task.cells, seed)
     return Fold(
         split,
         readout,

@@ -11,10 +11,11 @@ from torch import Tensor, nn
 
 from pxgl_core.data.dataset import offsets
 from pxgl_core.models.adam import Adam
-from pxgl_core.models.batch import merged
 from pxgl_core.models.config import Config
 from pxgl_core.models.gcn import random_matrix
 from pxgl_core.models.inputs import Vocabulary
+from pxgl_core.models.joint import Joint
+from pxgl_core.models.mixture import Standardised, StandardisedMix, mixed, standardised, summed
 from pxgl_core.models.network import GnnEncoder
 from pxgl_core.models.sparse import Sparse
 from pxgl_core.training.task import Task
@@ -39,21 +40,23 @@ class Learner(nn.Module):
         super().__init__()
         config = self.config = task.config
         self.random, self.present = torch.Generator().manual_seed(task.seed), task.present()
-        vocabulary = vocabulary or Vocabulary.fit(task.counted, task.train, config)
+        vocabulary = vocabulary or Vocabulary.fit(task.counted, task.train, config, task.cells)
         self.encoder = GnnEncoder(vocabulary, self.random)
-        self.network = self.encoder.network
         inputs, count = vocabulary.inputs(task.counted, task.graphs), len(task.train)
-        self.active, weights, is_shape, is_cell = [], [], [], []
-        for m in np.flatnonzero(self.present):
-            branch, given = self.encoder.branches[m], inputs[m]
+        present = np.flatnonzero(self.present)
+        self.active, inputs = (
+            [self.encoder.branches[m] for m in present],
+            [inputs[m] for m in present],
+        )
+        weights, is_shape, is_cell = [], [], []
+        for m, branch, given in zip(present, self.active, inputs, strict=True):
             branch.remember_usual(given, count)
-            batch = given.batch and merged(given.batch, config.depth, config.device)
-            self.active.append((branch, batch, given.slots))
             weights.append(given.all_weights)
             is_shape.append(task.counted.censuses[m].is_shape[given.columns])
             is_cell.append(np.arange(weights[-1].shape[1]) >= len(given.columns))
-        self.is_shape, self.is_cell = (torch.from_numpy(np.hstack(x)) for x in (is_shape, is_cell))
-        self.blocks, self.train_count = _blocks(weights, count, config), count
+        self.labelled = np.flatnonzero(~np.hstack(is_shape))  # among the subgraphs
+        self.subgraphs = np.flatnonzero(~np.hstack(is_cell))  # among the vectors
+        self.blocks = _blocks(weights, count, config)
         self.logits = nn.Parameter(torch.zeros(len(self.active)))
         hidden = [2 * config.width] * (config.classifier_layers - 1)
         sizes = [config.width, *hidden, task.outputs or 0] if config.supervised else []
@@ -61,33 +64,43 @@ class Learner(nn.Module):
             random_matrix(a, b, (3 * a) ** -0.5, self.random) for a, b in pairwise(sizes)
         )
         self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
+        self.vectors = Joint(self.active, inputs, config)
         self.to(config.device)
-
-    def vectors(self) -> Tensor:
-        """F_m of every subgraph, pattern after pattern: `[subgraphs, width]`."""
-        return torch.cat([branch.vectors(batch, slots) for branch, batch, slots in self.active])
 
     def training_g(self, vectors: Tensor) -> Tensor:
         """g of the training graphs, with dropout."""
         if rate := self.config.dropout:
             # Shapes are never hidden: that would favour the families that repeat themselves.
-            kept = (torch.rand(len(self.is_shape), generator=self.random) >= rate) / (1 - rate)
-            factors = torch.ones(len(vectors))
-            factors.masked_scatter_(~self.is_cell, kept.masked_fill(self.is_shape, 1))
-            vectors = vectors * factors[:, None].to(vectors.device)
-        return self._mix(vectors, validation=False)
+            draws = torch.rand(len(self.subgraphs), generator=self.random).numpy()[self.labelled]
+            factors = np.ones((len(vectors), 1), np.float32)
+            factors[self.subgraphs[self.labelled], 0] = (draws >= rate) / (1 - rate)
+            vectors = vectors * torch.from_numpy(factors).to(vectors.device)
+        weights, terms = self.logits.softmax(0), []
+        for block in self.blocks:
+            shares = weights[block.patterns]
+            if self.config.standardise:
+                terms.append(StandardisedMix.apply(block.train, vectors, shares))
+            else:
+                terms.append(mixed(summed(block.train, vectors, len(shares)), shares))
+        return reduce(torch.add, terms)
 
     @torch.no_grad()
     def validation_g(self, vectors: Tensor) -> Tensor:
-        return self._mix(vectors, validation=True)
+        weights, terms = self.logits.softmax(0), []
+        for block in self.blocks:
+            _, centre, scale = self._standardised(block, vectors)
+            centred = summed(block.validation, vectors, len(scale)) - centre
+            terms.append(mixed(centred, weights[block.patterns] / scale))
+        return reduce(torch.add, terms)
 
     @torch.no_grad()
     def settle(self) -> np.ndarray:
-        """Hand the branches their centres and scales, and return the training graphs' z."""
+        """Hand the branches what they learned, and return the training graphs' z."""
+        self.vectors.hand_back()
         vectors, found = self.vectors(), []
         for block in self.blocks:
-            branches, standardised = self.active[block.patterns], self._standardised(block, vectors)
-            for (branch, *_), centred, centre, scale in zip(branches, *standardised, strict=True):
+            branches, measured = self.active[block.patterns], self._standardised(block, vectors)
+            for branch, centred, centre, scale in zip(branches, *measured, strict=True):
                 branch.centre.copy_(centre[0])
                 branch.scale.copy_(scale)
                 found.append(as_numpy(centred / scale))
@@ -95,25 +108,11 @@ class Learner(nn.Module):
         z[self.present] = found
         return z
 
-    def _mix(self, vectors: Tensor, validation: bool) -> Tensor:
-        weights, terms = self.logits.softmax(0), []
-        for block in self.blocks:
-            centred, centre, scale = self._standardised(block, vectors)
-            if validation:
-                sums = block.validation @ vectors
-                centred = sums.view(len(scale), -1, self.config.width) - centre
-            terms.append(torch.tensordot(weights[block.patterns] / scale, centred, dims=1))
-        return reduce(torch.add, terms)
-
-    def _standardised(self, block: Block, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The training graphs' sums less their centre, that centre, and each pattern's scale."""
-        sums = (block.train @ vectors).view(-1, self.train_count, self.config.width)
-        if not self.config.standardise:
-            return sums, torch.zeros_like(sums[:, :1]), sums.new_ones(len(sums))
-        centre = sums.mean(dim=1, keepdim=True)
-        centred = sums - centre
-        variance = torch.linalg.vecdot(centred.flatten(1), centred.flatten(1)) / centred[0].numel()
-        return centred, centre, (variance + 1e-4).sqrt()
+    def _standardised(self, block: Block, vectors: Tensor) -> Standardised:
+        sums = summed(block.train, vectors, len(self.active[block.patterns]))
+        if self.config.standardise:
+            return standardised(sums)
+        return Standardised(sums, torch.zeros_like(sums[:, :1]), sums.new_ones(len(sums)))
 
     def classify(self, g: Tensor) -> Tensor:
         for depth, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):

@@ -4,8 +4,9 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from pxgl_core.cores import usable_cores
 from pxgl_core.models.config import Config
@@ -13,7 +14,7 @@ from pxgl_core.patterns.counted import Counted
 from pxgl_core.training.fit_kernel import MOST_EXACT
 from pxgl_core.training.fold import Fold, fit_fold
 from pxgl_core.training.plan import Plan
-from pxgl_core.training.task import Epoch
+from pxgl_core.training.task import Epoch, Meanwhile, when_asked
 
 MOST_FOLDS_AT_ONCE = 5
 ENTRIES_AT_ONCE = 12_000_000  # census entries in all running folds together, which bounds memory
@@ -39,14 +40,16 @@ def fit_folds(
     classes = len(plan.dataset.class_names)
     clusters = clusters or config.clusters or (classes if classes > 1 else None)
 
-    def fit(number: int) -> Fold:
+    def fit(number: int, meanwhile: Meanwhile = when_asked) -> Fold:
         def report(epoch: Epoch) -> None:
             if stopping.is_set():
                 raise InterruptedError
             on_epoch(number, epoch)
 
         split = plan.splits[number]
-        return fit_fold(counted, config, split, number, clusters=clusters, on_epoch=report)
+        return fit_fold(
+            counted, config, split, number, clusters=clusters, on_epoch=report, meanwhile=meanwhile
+        )
 
     if numbers and not config.supervised and clusters is None:
         first = fit(numbers[0])
@@ -68,24 +71,35 @@ def fit_folds(
     if config.method == "gnn":
         # NumPy then has only small products, for which its threads would just hinder torch's.
         share, algebra = min(share, 1 + entries // ENTRIES_PER_THREAD), 1
+    libraries, unfinished = ThreadpoolController(), set(numbers)
+
+    def threads(count: int, each: int) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(count, "fit", _limit_thread, (libraries, each, config))
+
+    def meanwhile(work: Callable[[], Any]) -> Callable[[], Any]:
+        """A fold that runs alone gets a second thread. Unlike torch's, it sleeps as it waits."""
+        return spare.submit(work).result if len(unfinished) == 1 and share == 1 < cores else work
+
     with (
         warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads
-        threadpool_limits({"blas": algebra, "openmp": share}),
-        ThreadPoolExecutor(workers, initializer=_limit_thread, initargs=(share, config)) as pool,
+        libraries.limit(limits={"blas": algebra, "openmp": share}),
+        threads(1, 1) as spare,
+        threads(workers, share) as pool,
     ):
         try:
-            futures = {pool.submit(fit, number): number for number in numbers}
+            futures = {pool.submit(fit, number, meanwhile): number for number in numbers}
             for future in as_completed(futures):
+                unfinished.remove(futures[future])
                 on_fold(futures[future], future.result())
         finally:
             stopping.set()
             pool.shutdown(cancel_futures=True)
 
 
-def _limit_thread(share: int, config: Config) -> None:
+def _limit_thread(libraries: ThreadpoolController, share: int, config: Config) -> None:
     """OpenMP's limit is per thread, and torch sets its own on first use."""
     if config.method == "gnn":
         import torch
 
         torch.get_num_threads()
-    threadpool_limits(share, user_api="openmp")
+    libraries.select(user_api="openmp").limit(limits=share)

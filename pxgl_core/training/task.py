@@ -2,15 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pxgl_core.errors import InputError
+from pxgl_core.models.cells import Cells
 from pxgl_core.models.config import Config
 from pxgl_core.models.model import Model
 from pxgl_core.patterns.counted import Counted
 from pxgl_core.training.metrics import class_weights, is_imbalanced
+
+Meanwhile = Callable[[Callable[[], Any]], Callable[[], Any]]
+"""Takes work that may start on an idle core, and gives back the call that fetches its result."""
+
+
+def when_asked(work: Callable[[], Any]) -> Callable[[], Any]:
+    return work
 
 
 class Epoch(NamedTuple):
@@ -36,6 +45,7 @@ class Task:
     outputs: int | None  # classes or clusters; None lets the data suggest a number of clusters
     seed: int
     on_epoch: Callable[[Epoch], None]
+    meanwhile: Meanwhile = when_asked
 
     @property
     def graphs(self) -> np.ndarray:
@@ -49,6 +59,15 @@ class Task:
     @property
     def graph_weights(self) -> np.ndarray:
         return class_weights(self.classes, self.outputs or 0, self.imbalanced)[self.classes]
+
+    @cached_property
+    def cells(self) -> Cells | None:
+        """How the model and its controls count node attributes. The paper's forms do not."""
+        config = self.config
+        counts = (
+            config.encoder == "counting" if config.method == "gnn" else config.kernel == "minmax"
+        )
+        return Cells.fit(self.counted.dataset, self.train) if counts else None
 
     def present(self) -> np.ndarray:
         """Which patterns occur in a training graph. Only those get a weight."""

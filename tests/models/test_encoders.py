@@ -73,7 +73,7 @@ def test_paper_preset_averages_q_distinct_labelled_subgraphs():
     counts = visible_counts(counted, 0, graphs, config)
     assert np.diff(counts.indptr).tolist() == [4] * 20
     assert not counted["path"].is_shape[counts.indices].any()
-    (given,) = Vocabulary.fit(counted, graphs, config).inputs(counted, graphs)
+    (given,) = Vocabulary.fit(counted, graphs, config, None).inputs(counted, graphs)
     assert given.weights.data.tolist() == [0.25] * 80
 
 
@@ -83,7 +83,7 @@ def test_tens_of_thousands_of_labels_stay_sparse():
         nx.set_node_attributes(graph, {n: f"{number // 2}-{n}" for n in graph}, "label")
     dataset, config = dataset_of(graphs), configure(patterns="path:2")
     counted, everything = count_patterns(dataset, config.patterns), np.arange(300)
-    (given,) = Vocabulary.fit(counted, everything, config).inputs(counted, everything)
+    (given,) = Vocabulary.fit(counted, everything, config, None).inputs(counted, everything)
     assert len(dataset.node_label_names) == 15_000
     assert 0 < given.batch.features.matrix.nnz < 20_000
 
@@ -124,7 +124,7 @@ def test_merging_alike_nodes_changes_no_output_and_no_gradient(residual, graph):
     features = sparse.csr_array(np.eye(2)[dataset.node_labels])
     batch = make_batch(features, dataset.edge_list()[0], dataset.node_counts)
     gcn, results = Gcn(2, 8, 3, residual, torch.Generator().manual_seed(0)), []
-    for form in (batch, merged(batch, 3)):
+    for form in (batch, merged([batch], 3)):
         output = gcn(form)
         results.append((output, *torch.autograd.grad(output.square().sum(), [*gcn.parameters()])))
     torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)

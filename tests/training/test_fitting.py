@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import networkx as nx
@@ -11,6 +12,7 @@ from pxgl_core.models.config import configure
 from pxgl_core.patterns.counted import count_patterns
 from pxgl_core.training import fit_kernel
 from pxgl_core.training.fold import fit_fold
+from pxgl_core.training.learner import Learner
 from pxgl_core.training.plan import make_plan
 from tests.graphs import dataset_of
 from tests.kinds import trained, with_attributes
@@ -183,3 +185,19 @@ def test_patterns_in_several_blocks_train_as_in_one(monkeypatch):
     parted = pxgl.train(dataset, repeats=1, epochs=5)
     np.testing.assert_allclose(parted.folds[0].parts, whole.folds[0].parts, atol=1e-3)
     np.testing.assert_allclose(parted.folds[0].history, whole.folds[0].history, atol=1e-4)
+
+
+def test_a_second_thread_changes_nothing(monkeypatch):
+    validate, threads, folds = Learner.validation_g, set(), []
+
+    def noted(learner, vectors):
+        threads.add(threading.current_thread())
+        return validate(learner, vectors)
+
+    monkeypatch.setattr(Learner, "validation_g", noted)
+    for cores in (1, 2):
+        threads.clear()
+        monkeypatch.setenv("PXGL_CORES", str(cores))
+        folds += pxgl.train(with_attributes(RINGS), repeats=1, epochs=8).folds
+        assert len(threads) == cores
+    np.testing.assert_equal(folds[0].arrays(), folds[1].arrays())
