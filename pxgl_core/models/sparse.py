@@ -56,10 +56,9 @@ class _SparseProduct(torch.autograd.Function):
 
 def diagonal(blocks: Sequence[sparse.csr_array]) -> sparse.csr_array:
     """Like `sparse.block_diag`, without its slow detour through coordinates."""
-    starts = offsets(np.array([block.shape[1] for block in blocks]))
+    starts = offsets(np.array([block.shape[1] for block in blocks])).tolist()
     values = np.concatenate([block.data for block in blocks])
-    columns = np.concatenate(
-        [b.indices + at for b, at in zip(blocks, starts.tolist(), strict=False)]
-    )
+    columns = np.concatenate([block.indices + starts[n] for n, block in enumerate(blocks)])
     lengths = np.concatenate([np.diff(block.indptr) for block in blocks])
-    return sparse.csr_array((values, columns, offsets(lengths)), (len(lengths), starts[-1]))
+    bounds = offsets(lengths).astype(np.int32)
+    return sparse.csr_array((values, columns, bounds), (len(lengths), starts[-1]))

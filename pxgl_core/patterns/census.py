@@ -114,11 +114,9 @@ def take_censuses(
             chunks = [pool.map(partial(count_from, pattern), starts) for pattern in grown]
             for pattern in patterns:
                 if pattern not in grown:
-                    progress(f"Counting {pattern.title.lower()}", 0)
                     yield pattern, _subtree_census(dataset, graphs, pattern, ~covered[pattern])
             for number, pattern in enumerate(grown):
                 stage, parts = f"Counting {pattern.title.lower()}", list[Entries]()
-                progress(stage, number / len(grown))
                 for done, chunk in enumerate(chunks[number], 1):
                     parts += chunk
                     progress(stage, (number + done / len(starts)) / len(grown))

@@ -29,7 +29,8 @@ def enumerate_graph(graphs: Graphs, graph: int, rule: Rule, budget: int, seed: i
     growth = blank_growth(1 + first_nodes + min(256 * first_nodes, 16_384))
     level = np.empty((NODES + 1, first_nodes), np.uint32)
     kept = plant(ranked, rule, level, growth)
-    used, counted, weight, runs = ROOT + 1 + kept, np.int64(0), 1.0, blank_runs(0)
+    used, counted, weight = ROOT + 1 + kept, np.int64(0), 1.0
+    runs = blank_runs(np.int64(0))
     for size in range(1, width):
         step = rule.steps[size]
         earlier, runs = runs, blank_runs(kept * (size if step[ANCHOR] == BREADTH_FIRST else 1))
@@ -45,7 +46,8 @@ def enumerate_graph(graphs: Graphs, graph: int, rule: Rule, budget: int, seed: i
         places, owners = draw(runs.passed[: listed + 1], draws, stream)
         if used + draws > len(growth.nodes):
             growth = enlarged(growth, used, 2 * (used + draws))
-        before, weighed, block = level, counted, draws if size + 1 < width else BLOCK_DRAWS
+        before, weighed = level, counted
+        block = draws if size + 1 < width else BLOCK_DRAWS
         for first in range(0, draws, block):
             level = np.empty((NODES + size + 1, min(block, draws - first)), np.uint32)
             fetch(ranked, runs, places[first:], owners[first:], level)

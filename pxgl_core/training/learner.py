@@ -9,7 +9,6 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from pxgl_core.data.dataset import offsets
 from pxgl_core.models.adam import Adam
 from pxgl_core.models.config import Config
 from pxgl_core.models.gcn import random_matrix
@@ -17,7 +16,7 @@ from pxgl_core.models.inputs import Vocabulary
 from pxgl_core.models.joint import Joint
 from pxgl_core.models.mixture import Standardised, StandardisedMix, mixed, standardised, summed
 from pxgl_core.models.network import GnnEncoder
-from pxgl_core.models.sparse import Sparse
+from pxgl_core.models.sparse import Sparse, diagonal
 from pxgl_core.training.task import Task
 
 BETA2 = 0.99
@@ -44,10 +43,8 @@ class Learner(nn.Module):
         self.encoder = GnnEncoder(vocabulary, self.random)
         inputs, count = vocabulary.inputs(task.counted, task.graphs), len(task.train)
         present = np.flatnonzero(self.present)
-        self.active, inputs = (
-            [self.encoder.branches[m] for m in present],
-            [inputs[m] for m in present],
-        )
+        self.active = [self.encoder.branches[m] for m in present]
+        inputs = [inputs[m] for m in present]
         weights, is_shape, is_cell = [], [], []
         for m, branch, given in zip(present, self.active, inputs, strict=True):
             branch.remember_usual(given, count)
@@ -132,15 +129,11 @@ class Learner(nn.Module):
 
 def _blocks(weights: list[sparse.csr_array], train: int, config: Config) -> list[Block]:
     """Each pattern's `weights` has the training graphs first, and its own subgraphs as columns."""
-    starts = offsets(np.array([own.shape[1] for own in weights])).tolist()
 
     def stacked(patterns: slice, graphs: slice) -> Sparse:
-        rows = []
-        for own, start in zip(weights[patterns], starts[patterns], strict=False):
-            part = own[graphs]
-            shifted = (part.data, part.indices + start, part.indptr)
-            rows.append(sparse.csr_array(shifted, (part.shape[0], starts[-1])))
-        return Sparse(sparse.vstack(rows, "csr"), config.device)
+        rows = [own[:0] for own in weights]  # the other patterns only keep their columns
+        rows[patterns] = [own[graphs] for own in weights[patterns]]
+        return Sparse(diagonal(rows), config.device)
 
     step = max(BLOCK_NUMBERS // (train * config.width), 1)
     groups = (slice(first, first + step) for first in range(0, len(weights), step))
