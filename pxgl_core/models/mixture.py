@@ -3,7 +3,9 @@
 Autograd would make a dozen passes over all patterns' embeddings for this, and as many copies.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -13,25 +15,24 @@ from pxgl_core.models.sparse import Sparse
 LEAST_VARIANCE = 1e-4
 
 
-class Standardised(NamedTuple):
-    """z is `centred / scale`."""
-
-    centred: Tensor  # [patterns, graphs, width]
-    centre: Tensor  # [patterns, 1, width]
-    scale: Tensor  # [patterns]
-
-
 def summed(weights: Sparse, vectors: Tensor, patterns: int) -> Tensor:
     """`[patterns, graphs, width]`, from `weights` `[patterns × graphs, subgraphs]`."""
     return (weights @ vectors).view(patterns, -1, vectors.shape[1])
 
 
-def standardised(sums: Tensor) -> Standardised:
-    """Centre `sums` in place."""
+def moments(sums: Tensor) -> tuple[Tensor, Tensor]:
+    """Each pattern's centre `[patterns, 1, width]` and variance. It centres `sums` in place."""
     centre = sums.mean(dim=1, keepdim=True)
     flat = sums.sub_(centre).flatten(1)
-    variance = torch.linalg.vector_norm(flat, dim=1).square() / flat.shape[1]
-    return Standardised(sums, centre, (variance + LEAST_VARIANCE).sqrt())
+    return centre, torch.linalg.vector_norm(flat, dim=1).square() / flat.shape[1]
+
+
+def pooled_scale(batches: Iterable[Tensor], graphs: int) -> tuple[Tensor, Tensor]:
+    """Each pattern's centre and scale, from the sums of that many graphs in batches."""
+    found = [(sums.shape[1] / graphs, *moments(sums)) for sums in batches]
+    centre = reduce(torch.add, (share * own for share, own, _ in found))
+    spreads = (share * (v + (own - centre).square().mean(dim=(1, 2))) for share, own, v in found)
+    return centre, (reduce(torch.add, spreads) + LEAST_VARIANCE).sqrt()
 
 
 def mixed(z: Tensor, shares: Tensor) -> Tensor:
@@ -43,7 +44,8 @@ class StandardisedMix(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, weights: Sparse, vectors: Tensor, shares: Tensor) -> Tensor:
-        centred, _, scale = standardised(summed(weights, vectors, len(shares)))
+        centred = summed(weights, vectors, len(shares))
+        scale = (moments(centred)[1] + LEAST_VARIANCE).sqrt()
         context.kept = weights, centred, scale, shares / scale
         return mixed(centred, shares / scale)
 

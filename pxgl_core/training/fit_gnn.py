@@ -1,8 +1,9 @@
-"""Fit PXGL-GNN (Eq 12). Each step sees all graphs, and encodes each distinct subgraph once."""
+"""Fit PXGL-GNN (Eq 12). Each step encodes each distinct subgraph once."""
 
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle
 from typing import TypeVar
 
 import numpy as np
@@ -60,17 +61,18 @@ def _epochs(
     if task.config.supervised:
         classes = torch.tensor(task.classes[:count], dtype=torch.long, device=task.config.device)
         weights = torch.tensor(task.graph_weights[:count], dtype=torch.float, device=classes.device)
-    for epoch in range(task.config.epochs + 1):
+    for epoch, batch in zip(range(task.config.epochs + 1), cycle(learner.batches)):
         vectors = learner.vectors()
         checked = task.meanwhile(partial(check, vectors.detach()))
-        g = learner.training_g(vectors)
+        g = learner.training_g(vectors, batch)
         if task.config.supervised:
-            loss = (weights * cross_entropy(learner.classify(g), classes, reduction="none")).mean()
+            losses = cross_entropy(learner.classify(g), classes[batch.rows], reduction="none")
+            loss = (weights[batch.rows] * losses).mean()
         else:
             # Standardised z cannot shrink, which is what lets the data set the kernel's width.
             mended = task.config.standardise
-            batches = torch.randperm(count, generator=learner.random).split(KL_BATCH)[:4]
-            kernels = (gaussian_kernel(g[batch], None if mended else 1.0) for batch in batches)
+            groups = torch.randperm(len(g), generator=learner.random).split(KL_BATCH)[:4]
+            kernels = (gaussian_kernel(g[group], None if mended else 1.0) for group in groups)
             loss = torch.stack([kl_loss(kernel, fixed_target=mended) for kernel in kernels]).mean()
         if not math.isfinite(loss.item()):
             raise InputError(

@@ -1,35 +1,30 @@
-"""PXGL-GNN as it trains: all patterns and all of a task's graphs in a few large products."""
+"""PXGL-GNN as it trains: all patterns and thousands of graphs in a few large products."""
 
-from functools import reduce
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor, nn
 
+from pxgl_core.hashing import mix
 from pxgl_core.models.adam import Adam
-from pxgl_core.models.config import Config
 from pxgl_core.models.gcn import random_matrix
 from pxgl_core.models.inputs import Vocabulary
 from pxgl_core.models.joint import Joint
-from pxgl_core.models.mixture import Standardised, StandardisedMix, mixed, standardised, summed
+from pxgl_core.models.mixture import StandardisedMix, mixed, pooled_scale, summed
 from pxgl_core.models.network import GnnEncoder
 from pxgl_core.models.sparse import Sparse, diagonal
 from pxgl_core.training.task import Task
 
 BETA2 = 0.99
-# Numbers in the z of one block. Larger tensors are fetched anew from the system in every epoch.
-BLOCK_NUMBERS = 1_500_000
+STEP_GRAPHS = 8192  # more would cost time, and add little to a gradient that dropout blurs
 
 
-class Block(NamedTuple):
-    """Some patterns' weights on all subgraphs: `[patterns × graphs, subgraphs]`."""
-
-    patterns: slice
-    train: Sparse
-    validation: Sparse
+class TrainingBatch(NamedTuple):
+    rows: np.ndarray  # places among the training graphs
+    weights: Sparse  # [patterns × rows, subgraphs]
 
 
 class Learner(nn.Module):
@@ -53,7 +48,12 @@ class Learner(nn.Module):
             is_cell.append(np.arange(weights[-1].shape[1]) >= len(given.columns))
         self.labelled = np.flatnonzero(~np.hstack(is_shape))  # among the subgraphs
         self.subgraphs = np.flatnonzero(~np.hstack(is_cell))  # among the vectors
-        self.blocks = _blocks(weights, count, config)
+
+        def stacked(rows: np.ndarray | slice) -> Sparse:
+            return Sparse(diagonal([own[rows] for own in weights]), config.device)
+
+        self.batches = [TrainingBatch(rows, stacked(rows)) for rows in _dealt(task.train)]
+        self.validation, self.train_count = stacked(slice(count, None)), count
         self.logits = nn.Parameter(torch.zeros(len(self.active)))
         hidden = [2 * config.width] * (config.classifier_layers - 1)
         sizes = [config.width, *hidden, task.outputs or 0] if config.supervised else []
@@ -64,52 +64,46 @@ class Learner(nn.Module):
         self.vectors = Joint(self.active, inputs, config)
         self.to(config.device)
 
-    def training_g(self, vectors: Tensor) -> Tensor:
-        """g of the training graphs, with dropout."""
+    def training_g(self, vectors: Tensor, batch: TrainingBatch) -> Tensor:
+        """g of some training graphs, with dropout."""
         if rate := self.config.dropout:
             # Shapes are never hidden: that would favour the families that repeat themselves.
             draws = torch.rand(len(self.subgraphs), generator=self.random).numpy()[self.labelled]
             factors = np.ones((len(vectors), 1), np.float32)
             factors[self.subgraphs[self.labelled], 0] = (draws >= rate) / (1 - rate)
             vectors = vectors * torch.from_numpy(factors).to(vectors.device)
-        weights, terms = self.logits.softmax(0), []
-        for block in self.blocks:
-            shares = weights[block.patterns]
-            if self.config.standardise:
-                terms.append(StandardisedMix.apply(block.train, vectors, shares))
-            else:
-                terms.append(mixed(summed(block.train, vectors, len(shares)), shares))
-        return reduce(torch.add, terms)
+        if self.config.standardise:
+            return StandardisedMix.apply(batch.weights, vectors, self.logits.softmax(0))
+        return mixed(summed(batch.weights, vectors, len(self.active)), self.logits.softmax(0))
 
     @torch.no_grad()
     def validation_g(self, vectors: Tensor) -> Tensor:
-        weights, terms = self.logits.softmax(0), []
-        for block in self.blocks:
-            _, centre, scale = self._standardised(block, vectors)
-            centred = summed(block.validation, vectors, len(scale)) - centre
-            terms.append(mixed(centred, weights[block.patterns] / scale))
-        return reduce(torch.add, terms)
+        centre, scale = self._scale(vectors)
+        centred = summed(self.validation, vectors, len(scale)) - centre
+        return mixed(centred, self.logits.softmax(0) / scale)
 
     @torch.no_grad()
     def settle(self) -> np.ndarray:
         """Hand the branches what they learned, and return the training graphs' z."""
         self.vectors.hand_back()
-        vectors, found = self.vectors(), []
-        for block in self.blocks:
-            branches, measured = self.active[block.patterns], self._standardised(block, vectors)
-            for branch, centred, centre, scale in zip(branches, *measured, strict=True):
-                branch.centre.copy_(centre[0])
-                branch.scale.copy_(scale)
-                found.append(as_numpy(centred / scale))
-        z = np.zeros((len(self.present), *found[0].shape))
-        z[self.present] = found
+        vectors = self.vectors()
+        centre, scale = self._scale(vectors)
+        for m, branch in enumerate(self.active):
+            branch.centre.copy_(centre[m, 0])
+            branch.scale.copy_(scale[m])
+        z = np.zeros((len(self.present), self.train_count, self.config.width))
+        for rows, weights in self.batches:
+            centred = summed(weights, vectors, len(scale)) - centre
+            z[np.ix_(self.present, rows)] = as_numpy(centred / scale[:, None, None])
         return z
 
-    def _standardised(self, block: Block, vectors: Tensor) -> Standardised:
-        sums = summed(block.train, vectors, len(self.active[block.patterns]))
-        if self.config.standardise:
-            return standardised(sums)
-        return Standardised(sums, torch.zeros_like(sums[:, :1]), sums.new_ones(len(sums)))
+    def _scale(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """Each pattern's centre and scale over all training graphs."""
+        patterns = len(self.active)
+        if not self.config.standardise:
+            return vectors.new_zeros(patterns, 1, 1), vectors.new_ones(patterns)
+        sums = (summed(batch.weights, vectors, patterns) for batch in self.batches)
+        return pooled_scale(sums, self.train_count)
 
     def classify(self, g: Tensor) -> Tensor:
         for depth, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
@@ -127,17 +121,11 @@ class Learner(nn.Module):
         return [Adam(others, config.learning_rate, BETA2), Adam([self.logits], rate, BETA2)]
 
 
-def _blocks(weights: list[sparse.csr_array], train: int, config: Config) -> list[Block]:
-    """Each pattern's `weights` has the training graphs first, and its own subgraphs as columns."""
-
-    def stacked(patterns: slice, graphs: slice) -> Sparse:
-        rows = [own[:0] for own in weights]  # the other patterns only keep their columns
-        rows[patterns] = [own[graphs] for own in weights[patterns]]
-        return Sparse(diagonal(rows), config.device)
-
-    step = max(BLOCK_NUMBERS // (train * config.width), 1)
-    groups = (slice(first, first + step) for first in range(0, len(weights), step))
-    return [Block(m, stacked(m, slice(train)), stacked(m, slice(train, None))) for m in groups]
+def _dealt(train: np.ndarray) -> list[np.ndarray]:
+    """Batches by a hash of each graph's number, so that leaving one graph out moves no other."""
+    count = math.ceil(len(train) / STEP_GRAPHS)
+    lots = mix(train.astype(np.uint64)) % count
+    return [np.flatnonzero(lots == lot) for lot in np.unique(lots)]
 
 
 def as_numpy(tensor: Tensor) -> np.ndarray:

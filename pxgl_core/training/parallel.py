@@ -55,11 +55,11 @@ def fit_folds(
         first = fit(numbers[0])
         on_fold(numbers.pop(0), first)
         clusters = max(first.probabilities.shape[1], 2)
-    # Imported before the limit is set, so that their thread pools come under it.
+    # Imported before the limit is set, so that sklearn's and torch's thread pools come under it.
     import sklearn.linear_model  # noqa: F401
 
     if config.method == "gnn":
-        import torch  # noqa: F401
+        from pxgl_core.training.learner import STEP_GRAPHS
 
     cores = usable_cores()
     entries = sum(census.counts.nnz for census in counted.censuses)
@@ -69,8 +69,9 @@ def fit_folds(
     workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
     share = algebra = max(cores // workers, 1)
     if config.method == "gnn":
+        in_step = entries * STEP_GRAPHS // max(len(plan.dataset), STEP_GRAPHS)
         # NumPy then has only small products, for which its threads would just hinder torch's.
-        share, algebra = min(share, 1 + entries // ENTRIES_PER_THREAD), 1
+        share, algebra = min(share, 1 + in_step // ENTRIES_PER_THREAD), 1
     libraries, unfinished = ThreadpoolController(), set(numbers)
 
     def threads(count: int, each: int) -> ThreadPoolExecutor:
@@ -78,7 +79,8 @@ def fit_folds(
 
     def meanwhile(work: Callable[[], Any]) -> Callable[[], Any]:
         """A fold that runs alone gets a second thread. Unlike torch's, it sleeps as it waits."""
-        return spare.submit(work).result if len(unfinished) == 1 and share == 1 < cores else work
+        alone = workers == 1 or len(unfinished) == 1
+        return spare.submit(work).result if alone and share == 1 < cores else work
 
     with (
         warnings.catch_warnings(action="ignore"),  # the filters are shared by all threads

@@ -73,6 +73,6 @@ def test_the_mix_has_autograds_value_and_gradients(seed, patterns, graphs):
 def test_a_step_stays_on_the_chosen_device(settings):
     learner = Learner(task_of(device="meta", **settings))
     vectors = learner.vectors()
-    learner.classify(learner.training_g(vectors)).sum().backward()
+    learner.classify(learner.training_g(vectors, learner.batches[0])).sum().backward()
     assert learner.validation_g(vectors).is_meta
     assert all(parameter.grad.is_meta for parameter in learner.parameters())

@@ -178,13 +178,21 @@ def test_graphs_that_look_alike_are_not_clustered(method):
         pxgl.train(dataset_of(graphs), method=method, supervised=False, patterns="cycle")
 
 
-def test_patterns_in_several_blocks_train_as_in_one(monkeypatch):
-    dataset = pxgl.generate("planted-cycle", graphs=40)
-    whole = pxgl.train(dataset, repeats=1, epochs=5)
-    monkeypatch.setattr("pxgl_core.training.learner.BLOCK_NUMBERS", 3 * 32 * 32)
-    parted = pxgl.train(dataset, repeats=1, epochs=5)
-    np.testing.assert_allclose(parted.folds[0].parts, whole.folds[0].parts, atol=1e-3)
-    np.testing.assert_allclose(parted.folds[0].history, whole.folds[0].history, atol=1e-4)
+@pytest.mark.parametrize("settings", [{}, {"supervised": False}, {"preset": "paper"}])
+def test_batches_are_standardised_as_one(monkeypatch, settings):
+    whole = fit(RINGS, epochs=0, **settings)
+    monkeypatch.setattr("pxgl_core.training.learner.STEP_GRAPHS", 25)
+    parted = fit(RINGS, epochs=0, **settings)
+    np.testing.assert_allclose(parted.parts, whole.parts, atol=1e-4)
+    np.testing.assert_allclose(parted.probabilities, whole.probabilities, atol=1e-3)
+    assert parted.history[0, 0] != whole.history[0, 0]
+
+
+def test_training_in_batches_finds_the_planted_pattern(monkeypatch):
+    monkeypatch.setattr("pxgl_core.training.learner.STEP_GRAPHS", 40)
+    run = pxgl.train(RINGS, folds=2)
+    assert run.metrics["accuracy"]["mean"] > 0.9
+    assert run.importance["shapley"].drop("graphlet").idxmax() == "cycle"
 
 
 def test_a_second_thread_changes_nothing(monkeypatch):
