@@ -45,13 +45,29 @@ def _core_degrees(offsets: np.ndarray, neighbours: np.ndarray, core: int) -> np.
 
 
 @njit(cache=True, nogil=True)
+def _by_falling_degree(degrees: np.ndarray, least: int) -> np.ndarray:
+    """The nodes of at least this degree, by a stable counting sort."""
+    places, size = np.zeros(len(degrees), np.int64), 0
+    for degree in degrees:
+        places[degree] += 1
+    for degree in range(len(degrees) - 1, least - 1, -1):
+        places[degree], size = size, size + places[degree]
+    nodes = np.empty(size, np.int64)
+    for node, degree in enumerate(degrees):
+        if degree >= least:
+            nodes[places[degree]] = node
+            places[degree] += 1
+    return nodes
+
+
+@njit(cache=True, nogil=True)
 def rank_graph(graphs: Graphs, graph: int, core: int) -> tuple[Ranked, np.uint64]:
     """The ranked graph, and a hash of its edges."""
     first, last = graphs.node_offsets[graph], graphs.node_offsets[graph + 1]
     old_offsets, old_neighbours = graphs.edge_offsets[first : last + 1], graphs.neighbours
     degrees = _core_degrees(old_offsets, old_neighbours, core)
-    size = np.count_nonzero(degrees >= core)
-    original = np.argsort(-degrees, kind="mergesort")[:size]
+    original = _by_falling_degree(degrees, core)
+    size = len(original)
     rank = np.full(last - first, -1, np.int64)
     offsets = np.zeros(size + 1, np.int64)
     labels = np.empty(size, np.uint64)

@@ -97,7 +97,8 @@ def tally(
     counts, shape_counts = np.zeros(len(ends)), np.zeros(len(firsts))
     for row, kind in enumerate(kind_of):
         counts[kind] += found.weights[row]
-        shape_counts[shape_of[kind]] += found.weights[row]
+    for kind, shape in enumerate(shape_of):
+        shape_counts[shape] += counts[kind]
     kept = _commonest(found, ends, keys, counts) & graphs.labelled
     examples = np.concatenate((ends[firsts], ends[kept]))
     nodes, links = unfold(found, examples, width)
