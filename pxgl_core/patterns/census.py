@@ -16,6 +16,7 @@ from scipy import sparse
 from pxgl_core.cores import usable_cores
 from pxgl_core.data.dataset import Dataset, offsets
 from pxgl_core.errors import InputError
+from pxgl_core.patterns.block import Block, condensed, stacked
 from pxgl_core.patterns.enumerator import EXACT_LIMIT
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.keys import new_workspace, subtree_keys
@@ -88,25 +89,25 @@ def take_censuses(
     def equip() -> None:
         workspaces.own = new_workspace()
 
-    def count_from(pattern: Pattern, start: int) -> list[Entries]:
+    def count_from(pattern: Pattern, start: int) -> Block:
         stop, space, marks = min(start + step, len(dataset)), workspaces.own, covered[pattern]
         if pattern.family != CUSTOM:
             (rule,) = rules_of(pattern)
             most = budget_for(rule, budget)
-            parts = [tally_range(graphs, start, stop, rule, most, seed, space, marks)]
+            entries = tally_range(graphs, start, stop, rule, most, seed, space, marks)
         else:
             parts = []
             for graph in range(start, stop):
                 found = find(dataset, graphs, graph, pattern, budget, seed)
                 parts.append(tally(graphs, graph, found, pattern.largest, False, space, marks))
-        exact = np.concatenate([part.exact for part in parts])
-        if budget is None and not exact.all():
+            entries = Entries(*map(np.concatenate, zip(*parts, strict=True)))
+        if budget is None and not entries.exact.all():
             raise InputError(
-                f"{dataset.name}, graph {start + int(np.argmin(exact))}: an exact count of "
-                f"{pattern.name} needs more than {EXACT_LIMIT:,} candidates of one size. "
+                f"{dataset.name}, graph {start + int(np.argmin(entries.exact))}: an exact count "
+                f"of {pattern.name} needs more than {EXACT_LIMIT:,} candidates of one size. "
                 "Choose smaller sizes, or accept estimated counts."
             )
-        return parts
+        return condensed(entries, start)
 
     grown = [pattern for pattern in patterns if pattern.family != "subtree"]
     with ThreadPoolExecutor(cores, initializer=equip) as pool:
@@ -116,39 +117,34 @@ def take_censuses(
                 if pattern not in grown:
                     yield pattern, _subtree_census(dataset, graphs, pattern, ~covered[pattern])
             for number, pattern in enumerate(grown):
-                stage, parts = f"Counting {pattern.title.lower()}", list[Entries]()
-                for done, chunk in enumerate(chunks[number], 1):
-                    parts += chunk
-                    progress(stage, (number + done / len(starts)) / len(grown))
-                entries = Entries(*map(np.concatenate, zip(*parts, strict=True)))
-                yield pattern, _merge(entries, covered[pattern])
+                stage, blocks = f"Counting {pattern.title.lower()}", list[Block]()
+                for block in chunks[number]:
+                    blocks.append(block)
+                    progress(stage, (number + len(blocks) / len(starts)) / len(grown))
+                yield pattern, _merge(stacked(blocks), covered[pattern])
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _merge(entries: Entries, covered: np.ndarray, sizes: np.ndarray | None = None) -> Census:
+def _merge(block: Block, covered: np.ndarray) -> Census:
     """Give each distinct key a column, and keep its first example."""
-    columns, keys = pd.factorize(entries.keys, sort=True)
+    columns, keys = pd.factorize(block.keys, sort=True)
     examples = np.full(len(keys), len(columns))
     np.minimum.at(examples, columns, np.arange(len(columns)))
-    bounds = offsets(entries.lengths)
-    unsorted = sparse.csr_array(
-        (entries.counts, columns.astype(np.int32), bounds.astype(np.int32)),
-        shape=(len(entries.lengths), len(keys)),
-    )
+    layout = columns.astype(np.int32).take(block.subgraphs), offsets(block.lengths).astype(np.int32)
+    unsorted = sparse.csr_array((block.counts, *layout), shape=(len(block.lengths), len(keys)))
     counts = unsorted.tocsc().tocsr()  # quicker than sorting each row
     counts.sum_duplicates()
-    nodes = entries.nodes[examples]
     return Census(
         counts=counts,
-        exact=entries.exact,
+        exact=block.exact,
         covered=covered,
         keys=keys,
-        is_shape=entries.is_shape[examples],
-        sizes=((nodes >= 0).sum(axis=1) if sizes is None else sizes[examples]).astype(np.int8),
-        example_graphs=np.repeat(np.arange(counts.shape[0]), entries.lengths)[examples],
-        example_nodes=nodes,
-        example_links=entries.links[examples],
+        is_shape=block.is_shape[examples],
+        sizes=block.sizes[examples].astype(np.int8),
+        example_graphs=block.graphs[examples],
+        example_nodes=block.nodes[examples],
+        example_links=block.links[examples],
     )
 
 
@@ -158,13 +154,16 @@ def _subtree_census(
     depths = np.arange(pattern.smallest, pattern.largest + 1)
     keys = subtree_keys(graphs, pattern.largest)[depths].T.ravel()
     roots = np.arange(len(dataset.node_labels)) - dataset.node_offsets[dataset.graph_of_node]
-    entries = Entries(
+    block = Block(
         lengths=dataset.node_counts * len(depths),
         exact=np.ones(len(dataset), bool),
-        keys=keys,
         counts=np.ones(len(keys)),
+        subgraphs=np.arange(len(keys)),
+        keys=keys,
         is_shape=np.zeros(len(keys), bool),
+        sizes=np.tile(depths.astype(np.int8), len(roots)),
+        graphs=np.repeat(dataset.graph_of_node, len(depths)),
         nodes=np.repeat(roots.astype(np.int32), len(depths))[:, None],
         links=np.zeros((len(keys), 1), np.uint16),
     )
-    return _merge(entries, covered, sizes=np.tile(depths, len(roots)))
+    return _merge(block, covered)

@@ -29,23 +29,23 @@ class Entries(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Number the distinct keys as they come: each row's number, and each number's first row."""
     slots = 16
     while slots < 2 * len(keys):
         slots *= 2
     table, mask = np.zeros(slots, np.uint32), np.uint64(slots - 1)  # a first row plus one, or 0
     numbers, firsts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
-    distinct = 0
+    met = 0
     for row, key in enumerate(keys):
         slot = key & mask
         while table[slot] and keys[np.uint32(table[slot] - 1)] != key:
             slot = slot + np.uint64(1) & mask
         if not table[slot]:
-            table[slot], numbers[row], firsts[distinct] = row + 1, distinct, row
-            distinct += 1
+            table[slot], numbers[row], firsts[met] = row + 1, met, row
+            met += 1
         numbers[row] = numbers[np.uint32(table[slot] - 1)]
-    return numbers, firsts[:distinct]
+    return numbers, firsts[:met]
 
 
 @njit(cache=True, nogil=True)
@@ -89,11 +89,11 @@ def tally(
     """Count one graph's shapes and labelled subgraphs, and mark its nodes in `covered`."""
     _cover(found, covered[graphs.node_offsets[graph] : graphs.node_offsets[graph + 1]])
     keys = labelled_keys(graphs, graph, found, graphs.labelled, directed, space)
-    kind_of, firsts = _distinct(keys)
+    kind_of, firsts = distinct(keys)
     ends, keys = found.ends[firsts], keys[firsts]
     # Occurrences that are alike with their labels are alike without, so one of each will do.
     shapes = shape_keys(graphs, graph, found, ends, directed, space)
-    shape_of, firsts = _distinct(shapes)
+    shape_of, firsts = distinct(shapes)
     counts, shape_counts = np.zeros(len(ends)), np.zeros(len(firsts))
     for row, kind in enumerate(kind_of):
         counts[kind] += found.weights[row]

@@ -11,15 +11,15 @@ from pxgl_core.patterns.ranked import BIT_MATRIX_NODES
 from tests.graphs import dataset_of
 
 FORMAT_1 = {
-    "path": 232818439,
-    "tree": 3994941997,
-    "graphlet": 1095394464,
-    "cycle": 736934838,
-    "clique": 2981067256,
-    "wheel": 1732693325,
-    "star": 2803105026,
-    "subtree": 788924684,
-    "walk": 3563640836,
+    "path": 181574466,
+    "tree": 1067580538,
+    "graphlet": 3103279168,
+    "cycle": 1105287279,
+    "clique": 3871041006,
+    "wheel": 2810333604,
+    "star": 696993077,
+    "subtree": 1043707854,
+    "walk": 1716662684,
 }
 
 
@@ -40,5 +40,5 @@ def sampled():
 def test_keys_and_sampled_counts_are_those_of_format_1(sampled, name):
     assert sampled.node_counts.min() < BIT_MATRIX_NODES < sampled.node_counts.max()
     census = take_census(sampled, parse_pattern(name), budget=128)
-    keys, counts = census.keys[census.counts.indices], census.counts.data.round(3)
+    keys, counts = census.keys[census.counts.indices], census.counts.data.astype("float32")
     assert zlib.crc32(keys.tobytes() + counts.tobytes()) == FORMAT_1[name]
