@@ -42,8 +42,11 @@ class Cells:
         points = (values - centre) @ axes
         # The nudge keeps a repeated value off its own cut, where rounding would pick the side.
         cuts = np.quantile(points, np.arange(1, RANGES_PER_AXIS) / RANGES_PER_AXIS, axis=0).T + 1e-6
-        sizes = np.minimum(CODEBOOK_SIZES, len(np.unique(points, axis=0)))
-        books = [KMeans(k, n_init=1, max_iter=20, random_state=0).fit(points) for k in sizes]
+        distinct, repeats = np.unique(points, axis=0, return_counts=True)
+        sizes = np.minimum(CODEBOOK_SIZES, len(distinct))
+        books = [KMeans(k, n_init=1, max_iter=20, random_state=0) for k in sizes]
+        for book in books:
+            book.fit(distinct, sample_weight=repeats)
         return cls(centre, axes, cuts, np.vstack([b.cluster_centers_ for b in books]), sizes)
 
     @classmethod
@@ -64,8 +67,8 @@ class Cells:
         for book in np.split(self.centroids, np.cumsum(self.codebook_sizes)[:-1]):
             cells.append(first + _nearest(points, book))
             first += len(book)
-        columns = np.column_stack(cells).ravel()
-        bounds = np.arange(len(points) + 1) * len(cells)
+        columns = np.stack(cells, axis=1, dtype=np.int32).ravel()
+        bounds = np.arange(len(points) + 1, dtype=np.int32) * len(cells)
         return sparse.csr_array((np.ones(len(columns)), columns, bounds), (len(points), len(self)))
 
     def counts(
@@ -75,7 +78,7 @@ class Cells:
         sizes = dataset.node_counts[graphs]
         nodes = ranges(dataset.node_offsets[graphs], sizes)
         cells = self.of_nodes(dataset.attributes[nodes])
-        layout = np.arange(len(nodes)), offsets(sizes)
+        layout = np.arange(len(nodes), dtype=np.int32), offsets(sizes).astype(np.int32)
         shape = (len(graphs), len(nodes))
         return [sparse.csr_array((mask[nodes] * 1.0, *layout), shape) @ cells for mask in masks]
 

@@ -102,21 +102,22 @@ class Vocabulary:
                 values = 1 / np.repeat(lengths, lengths)
             subgraphs: Subgraphs | None
             if in_place and not rooted:
-                columns, places = counts.indices, np.arange(counts.nnz)
+                columns, places = counts.indices, np.arange(counts.nnz, dtype=np.int32)
                 subgraphs = _occurrences(counted, m, graphs, counts)
             else:
                 used = np.bincount(counts.indices, minlength=len(census.keys)) > 0
-                columns, places = np.flatnonzero(used), (np.cumsum(used) - 1)[counts.indices]
+                columns = np.flatnonzero(used)
+                places = (np.cumsum(used, dtype=np.int32) - 1).take(counts.indices)
                 subgraphs = None if rooted else examples(dataset, census, columns)
-            weights = sparse.csr_array((values, places, counts.indptr), (len(graphs), len(columns)))
+            entries = values.astype(np.float32), places, counts.indptr
             inputs.append(
                 PatternInput(
-                    weights,
+                    sparse.csr_array(entries, (len(graphs), len(columns))),
                     columns,
                     slots[columns],
                     subgraphs,
                     None if subgraphs is None else self.batch(counted, subgraphs),
-                    cell_counts[m].log1p() if cell_counts else None,
+                    _logarithms(cell_counts[m]) if cell_counts else None,
                 )
             )
         return inputs
@@ -147,6 +148,12 @@ class Vocabulary:
         values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
         features = sparse.csr_array((values, (rows, columns)), (len(nodes), self.feature_count))
         return make_batch(features, subgraphs.edges, subgraphs.sizes)
+
+
+def _logarithms(counts: sparse.csr_array) -> sparse.csr_array:
+    """`counts.log1p()` in single precision, and without sorting each row first."""
+    values = np.log1p(counts.data).astype(np.float32)
+    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
 
 
 def _ones(rows: np.ndarray, codes: np.ndarray, first: int) -> tuple[np.ndarray, ...]:

@@ -19,6 +19,8 @@ def visible_counts(
     """These graphs' rows for pattern `m`: without shapes if so configured, and cut to Q."""
     census = counted.censuses[m]
     counts = census.counts[graphs]
+    if config.shapes and config.q is None:
+        return counts
     is_shape = census.is_shape[counts.indices]
     unlabelled = census.is_shape.all()
     keep = ~is_shape | config.shapes | unlabelled

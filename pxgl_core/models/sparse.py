@@ -27,7 +27,7 @@ class Sparse:
             (matrix.indptr[:-1], np.int32),
             (matrix.data, np.float32),
         )
-        return [torch.from_numpy(array.astype(kind)).to(self.device) for array, kind in arrays]
+        return [torch.from_numpy(np.asarray(array, kind)).to(self.device) for array, kind in arrays]
 
     @cached_property
     def transposed(self) -> "Sparse":
@@ -55,10 +55,10 @@ class _SparseProduct(torch.autograd.Function):
 
 
 def diagonal(blocks: Sequence[sparse.csr_array]) -> sparse.csr_array:
-    """Like `sparse.block_diag`, without its slow detour through coordinates."""
+    """Like `sparse.block_diag`, in single precision and without its detour through coordinates."""
     starts = offsets(np.array([block.shape[1] for block in blocks])).tolist()
-    values = np.concatenate([block.data for block in blocks])
-    columns = np.concatenate([block.indices + starts[n] for n, block in enumerate(blocks)])
+    values = np.concatenate([block.data for block in blocks], dtype=np.float32)
+    columns = np.concatenate([b.indices + starts[n] for n, b in enumerate(blocks)], dtype=np.int32)
     lengths = np.concatenate([np.diff(block.indptr) for block in blocks])
     bounds = offsets(lengths).astype(np.int32)
     return sparse.csr_array((values, columns, bounds), (len(lengths), starts[-1]))

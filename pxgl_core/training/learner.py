@@ -46,8 +46,8 @@ class Learner(nn.Module):
             weights.append(given.all_weights)
             is_shape.append(task.counted.censuses[m].is_shape[given.columns])
             is_cell.append(np.arange(weights[-1].shape[1]) >= len(given.columns))
-        self.labelled = np.flatnonzero(~np.hstack(is_shape))  # among the subgraphs
-        self.subgraphs = np.flatnonzero(~np.hstack(is_cell))  # among the vectors
+        self.is_labelled = ~np.hstack(is_shape)  # per subgraph
+        self.hideable = np.flatnonzero(~np.hstack(is_cell))[self.is_labelled]  # among the vectors
 
         def stacked(rows: np.ndarray | slice) -> Sparse:
             return Sparse(diagonal([own[rows] for own in weights]), config.device)
@@ -68,10 +68,10 @@ class Learner(nn.Module):
         """g of some training graphs, with dropout."""
         if rate := self.config.dropout:
             # Shapes are never hidden: that would favour the families that repeat themselves.
-            draws = torch.rand(len(self.subgraphs), generator=self.random).numpy()[self.labelled]
-            factors = np.ones((len(vectors), 1), np.float32)
-            factors[self.subgraphs[self.labelled], 0] = (draws >= rate) / (1 - rate)
-            vectors = vectors * torch.from_numpy(factors).to(vectors.device)
+            draws = torch.rand(len(self.is_labelled), generator=self.random).numpy()
+            factors = np.ones(len(vectors), np.float32)
+            factors[self.hideable] = (draws[self.is_labelled] >= rate) * np.float32(1 / (1 - rate))
+            vectors = vectors * torch.from_numpy(factors[:, None]).to(vectors.device)
         if self.config.standardise:
             return StandardisedMix.apply(batch.weights, vectors, self.logits.softmax(0))
         return mixed(summed(batch.weights, vectors, len(self.active)), self.logits.softmax(0))

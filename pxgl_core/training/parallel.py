@@ -4,6 +4,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cache
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
@@ -55,12 +56,6 @@ def fit_folds(
         first = fit(numbers[0])
         on_fold(numbers.pop(0), first)
         clusters = max(first.probabilities.shape[1], 2)
-    # Imported before the limit is set, so that sklearn's and torch's thread pools come under it.
-    import sklearn.linear_model  # noqa: F401
-
-    if config.method == "gnn":
-        from pxgl_core.training.learner import STEP_GRAPHS
-
     cores = usable_cores()
     entries = sum(census.counts.nnz for census in counted.censuses)
     if config.method == "egk":
@@ -69,10 +64,12 @@ def fit_folds(
     workers = max(1, min(cores, len(plan.splits), MOST_FOLDS_AT_ONCE, room))
     share = algebra = max(cores // workers, 1)
     if config.method == "gnn":
+        from pxgl_core.training.learner import STEP_GRAPHS
+
         in_step = entries * STEP_GRAPHS // max(len(plan.dataset), STEP_GRAPHS)
         # NumPy then has only small products, for which its threads would just hinder torch's.
         share, algebra = min(share, 1 + in_step // ENTRIES_PER_THREAD), 1
-    libraries, unfinished = ThreadpoolController(), set(numbers)
+    libraries, unfinished = _thread_pools(config.method), set(numbers)
 
     def threads(count: int, each: int) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(count, "fit", _limit_thread, (libraries, each, config))
@@ -96,6 +93,16 @@ def fit_folds(
         finally:
             stopping.set()
             pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _thread_pools(method: str) -> ThreadpoolController:
+    """It controls only the libraries that are loaded when it is made."""
+    import sklearn.linear_model  # noqa: F401
+
+    if method == "gnn":
+        import torch  # noqa: F401
+    return ThreadpoolController()
 
 
 def _limit_thread(libraries: ThreadpoolController, share: int, config: Config) -> None:
