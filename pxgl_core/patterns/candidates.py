@@ -60,7 +60,7 @@ def list_runs(
         nodes = level[NODES + position]
         for i in range(kept if step[ABOVE] >> position & 1 else 0):
             floors[i] = max(floors[i], np.uint32(nodes[growing[i]] + 1))
-    rows, listed, total = earlier.rows, 0, 0
+    rows, bounded, listed, total = earlier.rows, step[ABOVE] != 0, 0, 0
     for i in range(kept):
         column = growing[i]
         if inherits:
@@ -72,7 +72,8 @@ def list_runs(
                 run = np.uint32(run + 1)
                 start = rows[run, START]
         node = anchors[column]
-        first, last = first_from(graph, node, floors[i]), graph.offsets[np.uint32(node + 1)]
+        first = first_from(graph, node, floors[i]) if bounded else graph.offsets[node]
+        last = graph.offsets[np.uint32(node + 1)]
         listed, total = _add(runs, listed, total, column, 1 << anchor, first, last)
     _add(runs, listed, total, NO_COLUMN, 0, 0, 0)
     return listed, total

@@ -48,6 +48,23 @@ def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return numbers, firsts[:met]
 
 
+@njit(cache=True, nogil=True, _nrt=False)
+def nth_largest(values: np.ndarray, rank: int) -> float:
+    """Counting from 1; it overwrites `values`. Numba's `partition` branches, and is slower."""
+    left = len(values)
+    while True:
+        pivot, above, reached = values[left // 2], 0, 0
+        for i in range(left):
+            above, reached = above + (values[i] > pivot), reached + (values[i] >= pivot)
+        if above < rank <= reached:
+            return pivot
+        higher, kept = rank <= above, 0
+        for i in range(left):
+            values[kept] = value = values[i]
+            kept += value > pivot if higher else value < pivot
+        left, rank = kept, rank if higher else rank - reached
+
+
 @njit(cache=True, nogil=True)
 def _commonest(found: Growth, ends: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Which of these are among the `MOST_LABELLED` commonest of their size; keys break ties."""
@@ -57,7 +74,7 @@ def _commonest(found: Growth, ends: np.ndarray, keys: np.ndarray, counts: np.nda
         priority[row], stop = counts[row] + (keys[row] >> np.uint64(32)) / 2.0**33, row + 1
         if stop == len(ends) or size_at(found, ends[stop]) > size_at(found, ends[row]):
             if stop - start > MOST_LABELLED:
-                bar = np.sort(priority[start:stop])[-MOST_LABELLED]
+                bar = nth_largest(priority[start:stop].copy(), np.int64(MOST_LABELLED))
                 for other in range(start, stop):
                     kept[other] = priority[other] >= bar
             start = stop

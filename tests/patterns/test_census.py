@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from pxgl_core.errors import InputError
 from pxgl_core.patterns import census as census_module
@@ -16,6 +17,7 @@ from pxgl_core.patterns.enumerator import BLOCK_DRAWS
 from pxgl_core.patterns.families import SEVEN
 from pxgl_core.patterns.graphs import Graphs
 from pxgl_core.patterns.pattern import custom_pattern, parse_pattern, parse_patterns
+from pxgl_core.patterns.tally import nth_largest
 from tests.graphs import dataset_of, shuffled, small_graphs
 
 
@@ -230,3 +232,9 @@ def test_cache_is_keyed_by_content_and_survives_damage(tmp_path, monkeypatch):
     for entry in tmp_path.rglob("*.npz"):
         entry.write_bytes(entry.read_bytes()[:300])
     assert [rings(nx.cycle_graph(5)), len(calls)] == [1, 3]
+
+
+@given(st.lists(st.integers(0, 9), min_size=1))
+def test_selection_agrees_with_sorting(values):
+    found = [nth_largest(np.array(values, float), rank + 1) for rank in range(len(values))]
+    assert found == sorted(values, reverse=True)
