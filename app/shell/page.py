@@ -21,7 +21,8 @@ def title(name: str, context: str | None = None) -> None:
         with suppress(InputError):
             record = stored.record()
             dataset = [] if record.name.startswith(record.dataset) else [record.dataset]
-            named = [record.name, *dataset, f"{record.graphs:,} graphs", kind_of(record.config)]
+            kind = kind_of(record.config, beside=record.name)
+            named = [record.name, *dataset, f"{record.graphs:,} graphs", kind]
             context = "Run: " + " · ".join(named)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.title(name, anchor=False, width="content")

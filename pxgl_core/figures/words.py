@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from pxgl_core.figures.shape_names import shape_name
 from pxgl_core.models.config import Config
 from pxgl_core.patterns.describe import Subgraph
 from pxgl_core.patterns.families import FAMILIES
@@ -79,8 +80,11 @@ def subgraph_title(subgraph: Subgraph) -> str:
     name = subgraph.name
     if subgraph.depth == 0 and subgraph.labels[0]:  # "node 0" would pass for a node's number
         return f"node labelled {subgraph.labels[0]}"
-    if not any(subgraph.labels) or subgraph.depth is not None:
+    if subgraph.depth is not None:
         return name.partition(": ")[0]
+    if not any(subgraph.labels):
+        kind, _, spelled = name.partition(": ")
+        return (shape_name(subgraph) or kind) if spelled else name
     if len(name) <= LONGEST_NAME and not set(name) & set("{["):
         return name
     bare = replace(
@@ -123,8 +127,10 @@ def chance(probability: float) -> str:
     return "under 1%" if probability < 0.005 else f"{probability:.0%}"
 
 
-def kind_of(config: Config) -> str:
-    """Such as `Kernel (EGK), unsupervised, paper preset`."""
-    traits = [METHODS[config.method], "supervised" if config.supervised else "unsupervised"]
+def kind_of(config: Config, beside: str = "") -> str:
+    """Such as `Kernel (EGK), unsupervised, paper preset`, less what a name `beside` it lists."""
+    traits = ["supervised" if config.supervised else "unsupervised"]
     traits += ["paper preset"] * (config.preset == "paper")
-    return ", ".join(traits + ["shuffled classes"] * config.shuffle_labels)
+    traits += ["shuffled classes"] * config.shuffle_labels
+    listed = beside.split(", ")
+    return ", ".join([METHODS[config.method], *(trait for trait in traits if trait not in listed)])

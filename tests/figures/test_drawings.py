@@ -16,7 +16,8 @@ from pxgl_core.figures.board import board_html
 from pxgl_core.figures.icons import SHAPES, icon_uri
 from pxgl_core.figures.layout import place
 from pxgl_core.figures.still import picture_uri
-from pxgl_core.figures.words import amount, chance, subgraph_title
+from pxgl_core.figures.words import amount, chance, kind_of, subgraph_title
+from pxgl_core.models.config import configure
 from pxgl_core.patterns.describe import Subgraph
 from pxgl_core.patterns.families import FAMILIES
 from pxgl_core.patterns.pattern import parse_pattern
@@ -136,3 +137,26 @@ def test_subgraphs_and_numbers_are_put_in_plain_words():
         "82B",
     ]
     assert list(map(chance, [0.001, 0.5, 0.9999])) == ["under 1%", "50%", "over 99%"]
+
+
+def title_of(graph):
+    edges = tuple((a, b, "") for a, b in graph.edges)
+    return subgraph_title(Subgraph(0, tuple(range(len(graph))), ("",) * len(graph), edges))
+
+
+def test_each_shape_of_the_default_patterns_has_a_title_of_its_own():
+    small = [graph for graph in nx.graph_atlas_g()[2:53] if nx.is_connected(graph)]
+    shapes = [*small, *nx.nonisomorphic_trees(6)]
+    titles = list(map(title_of, shapes))
+    assert len(set(titles)) == len(shapes) == 36
+    assert not [title for title in titles if title.startswith(("shape of", "tree of"))]
+    reversed_ = (nx.relabel_nodes(g, dict(enumerate(range(len(g))[::-1]))) for g in shapes)
+    assert list(map(title_of, reversed_)) == titles
+    assert title_of(nx.house_graph()) == "house"
+    assert title_of(nx.petersen_graph()) == "shape of 10"
+
+
+def test_a_runs_kind_leaves_out_what_its_name_says():
+    config = configure(preset="paper", shuffle_labels=True)
+    assert kind_of(config).endswith("supervised, paper preset, shuffled classes")
+    assert kind_of(config, "MUTAG · GNN, shuffled classes").endswith("supervised, paper preset")
